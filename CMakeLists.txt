@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(lowdim VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LOWDIM_BUILD_APP "Build the front end, which needs SDL2 and Dear ImGui" ${PROJECT_IS_TOP_LEVEL})
+option(LOWDIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LOWDIM_WASM_THREADS "Under Emscripten, build for shared memory and threads" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Flags.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+add_subdirectory(core)
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+else()
+  add_subdirectory(native)
+endif()
+if(LOWDIM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

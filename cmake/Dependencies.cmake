@@ -1,0 +1,72 @@
+# Each library is declared once, at its upstream release. To use a copy on disk, set
+# FETCHCONTENT_SOURCE_DIR_<NAME>, or LOWDIM_SOURCES to a folder with one sub-folder for each name.
+#
+# We list their few sources ourselves: their own CMake files take minutes under Emscripten, or fail.
+include(FetchContent)
+set(LOWDIM_SOURCES "$ENV{LOWDIM_SOURCES}" CACHE PATH "Folder of unpacked dependencies")
+
+# lowdim_dependency(name repository tag [INCLUDE dirs...] [SOURCES globs...]) defines lowdim_<name>.
+function(lowdim_dependency name repository tag)
+  cmake_parse_arguments(arg "" "" "INCLUDE;SOURCES" ${ARGN})
+  string(TOUPPER ${name} upper)
+  if(LOWDIM_SOURCES AND NOT FETCHCONTENT_SOURCE_DIR_${upper} AND EXISTS ${LOWDIM_SOURCES}/${name})
+    set(FETCHCONTENT_SOURCE_DIR_${upper} ${LOWDIM_SOURCES}/${name})
+  endif()
+  FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW TRUE
+    SOURCE_SUBDIR no-cmake)
+  FetchContent_MakeAvailable(${name})
+  set(root ${${name}_SOURCE_DIR})
+  set(${name}_SOURCE_DIR ${root} PARENT_SCOPE)
+
+  list(TRANSFORM arg_INCLUDE PREPEND ${root}/)
+  if(arg_SOURCES)
+    list(TRANSFORM arg_SOURCES PREPEND ${root}/)
+    file(GLOB sources ${arg_SOURCES})
+    add_library(lowdim_${name} STATIC EXCLUDE_FROM_ALL ${sources})
+    target_include_directories(lowdim_${name} SYSTEM PUBLIC ${arg_INCLUDE})
+    target_compile_options(lowdim_${name} PRIVATE -w)
+    set_target_properties(lowdim_${name} PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
+  else()
+    add_library(lowdim_${name} INTERFACE)
+    target_include_directories(lowdim_${name} SYSTEM INTERFACE ${arg_INCLUDE})
+  endif()
+endfunction()
+
+lowdim_dependency(eigen https://gitlab.com/libeigen/eigen.git 3.4.0 INCLUDE .)
+lowdim_dependency(kissfft https://github.com/mborgerding/kissfft.git 131.1.0 INCLUDE .)
+lowdim_dependency(json https://github.com/nlohmann/json.git v3.11.3 INCLUDE include)
+lowdim_dependency(stb https://github.com/nothings/stb.git
+  5c205738c191bcb0abc65c4febfa9bd25ff35234 INCLUDE .)
+lowdim_dependency(fmt https://github.com/fmtlib/fmt.git 10.1.1
+  INCLUDE include SOURCES src/format.cc)
+
+lowdim_dependency(highway https://github.com/google/highway.git 1.2.0
+  INCLUDE . SOURCES hwy/abort.cc hwy/per_target.cc hwy/targets.cc)
+
+lowdim_dependency(zlib https://github.com/madler/zlib.git v1.3.1
+  INCLUDE . contrib/minizip
+  SOURCES adler32.c crc32.c deflate.c inf*.c trees.c zutil.c
+          contrib/minizip/ioapi.c contrib/minizip/unzip.c contrib/minizip/zip.c)
+target_compile_definitions(lowdim_zlib PRIVATE NOCRYPT NOUNCRYPT)
+
+lowdim_dependency(png https://github.com/pnggroup/libpng.git v1.6.48
+  INCLUDE .
+  SOURCES png.c pngerror.c pngget.c pngmem.c pngpread.c pngr*.c pngset.c pngtrans.c pngw*.c)
+configure_file(${png_SOURCE_DIR}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
+target_include_directories(lowdim_png SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/png)
+target_compile_definitions(lowdim_png PRIVATE PNG_ARM_NEON_OPT=0)
+target_link_libraries(lowdim_png PUBLIC lowdim_zlib)
+# Our error handler throws through libpng.
+target_compile_options(lowdim_png PRIVATE $<$<PLATFORM_ID:Linux,Darwin>:-fexceptions>)
+
+if(NOT EMSCRIPTEN)
+  lowdim_dependency(cli11 https://github.com/CLIUtils/CLI11.git v2.4.1 INCLUDE include)
+endif()
+
+if(LOWDIM_BUILD_TESTS)
+  lowdim_dependency(doctest https://github.com/doctest/doctest.git v2.4.11 INCLUDE .)
+endif()
+
+if(LOWDIM_BUILD_APP)
+  include(cmake/AppDependencies.cmake)
+endif()

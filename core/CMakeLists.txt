@@ -1,0 +1,29 @@
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lowdim/*.cpp)
+add_library(lowdim STATIC ${library_sources})
+add_library(lowdim::lowdim ALIAS lowdim)
+lowdim_compile_options(lowdim)
+target_compile_features(lowdim PUBLIC cxx_std_20)
+target_include_directories(lowdim PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(lowdim
+  PUBLIC lowdim_fmt lowdim_json
+  PRIVATE lowdim_eigen lowdim_kissfft lowdim_highway lowdim_png lowdim_zlib lowdim_stb)
+set_property(SOURCE lowdim/version.cpp PROPERTY COMPILE_DEFINITIONS
+  LOWDIM_VERSION="${PROJECT_VERSION}")
+if(NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+  target_link_libraries(lowdim PUBLIC Threads::Threads)
+endif()
+
+# Of Highway's many targets we want one for each width, and none whose width is unknown.
+set(simd_targets HWY_AVX3 HWY_AVX2 HWY_SSE2 HWY_NEON_WITHOUT_AES HWY_WASM HWY_EMU128 HWY_SCALAR)
+list(JOIN simd_targets | simd_mask)
+target_compile_definitions(lowdim_highway PUBLIC "HWY_DISABLED_TARGETS=(~(${simd_mask}))")
+
+set(assets ${PROJECT_SOURCE_DIR}/assets)
+file(GLOB banks CONFIGURE_DEPENDS ${assets}/banks/*.npz)
+lowdim_embed(lowdim embedded_banks ${banks})
+lowdim_embed(lowdim embedded_fonts ${assets}/fonts/Inter-Regular.otf ${assets}/fonts/Inter-SemiBold.otf)
+
+if(LOWDIM_BUILD_APP)
+  add_subdirectory(app)
+endif()

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace lowdim {
+
+// Bad input. The message is one line that names the cause and quotes the value.
+class Error : public std::runtime_error {
+ public:
+  template <class... Values>
+  explicit Error(fmt::format_string<Values...> message, Values&&... values)
+      : std::runtime_error(fmt::format(message, std::forward<Values>(values)...)) {}
+};
+
+// An option that is unknown, out of range or at odds with another.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace lowdim

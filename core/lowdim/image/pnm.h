@@ -1,0 +1,10 @@
+#pragma once
+
+#include "lowdim/image/codecs.h"
+
+namespace lowdim {
+
+// PBM, PGM and PPM, as text (P1 to P3) or binary (P4 to P6).
+DecodedImage decode_pnm(ByteView bytes);
+
+}  // namespace lowdim

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "lowdim/bytes.h"
+
+// A .npz file is a ZIP archive of .npy files.
+namespace lowdim {
+
+using Archive = std::map<std::string, Bytes, std::less<>>;
+
+inline bool is_zip(ByteView bytes) { return as_text(bytes).starts_with("PK"); }
+
+Archive decode_zip(ByteView bytes);
+
+// Uncompressed and without dates, so that equal content gives equal bytes.
+Bytes encode_zip(const Archive& archive);
+
+}  // namespace lowdim

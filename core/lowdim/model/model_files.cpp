@@ -1,0 +1,233 @@
+#include "lowdim/model/model_files.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "lowdim/embedded.h"
+#include "lowdim/error.h"
+#include "lowdim/image/npy.h"
+#include "lowdim/image/zip.h"
+#include "lowdim/version.h"
+
+namespace lowdim {
+
+std::span<const EmbeddedFile> embedded_banks();
+
+namespace {
+
+constexpr int kFormatVersion = 1;
+
+Archive bank_archive(const FilterBank& bank, const Json& settings, const Json& more_meta) {
+  Json meta = {
+      {"format_version", kFormatVersion}, {"program_version", version()}, {"settings", settings}};
+  meta.update(more_meta);
+  Archive archive;
+  archive["filters.npy"] = encode_npy({bank.count, bank.size, bank.size}, bank.taps);
+  archive["meta.npy"] = encode_npy_text(to_text(meta));
+  return archive;
+}
+
+Archive open_archive(ByteView bytes) {
+  if (bytes.empty()) throw Error("the file is empty");
+  if (!is_zip(bytes)) throw Error("not a bank or a map, which are .npz files");
+  return decode_zip(bytes);
+}
+
+NpyArray member(const Archive& archive, std::string_view name) {
+  const auto found = archive.find(fmt::format("{}.npy", name));
+  if (found == archive.end()) throw Error("the archive has no array '{}'", name);
+  return NpyArray(found->second);
+}
+
+Json read_meta(const Archive& archive) {
+  Json meta = Json::parse(member(archive, "meta").text(), nullptr, false);
+  if (!meta.is_object()) throw Error("its 'meta' is not a JSON object");
+  if (const Json& format = meta["format_version"]; format.is_number() && format > kFormatVersion) {
+    throw Error("the file has format version {}, and lowdim {} reads up to {}", format.dump(),
+                version(), kFormatVersion);
+  }
+  return meta;
+}
+
+FilterBank bank_from(const NpyArray& array) {
+  const ArrayShape& shape = array.shape();
+  if (shape.size() != 3 || shape[1] != shape[2] || shape[0] < kFewestFilters ||
+      shape[0] > kMostFilters || shape[1] < 1 || shape[1] > kLargestKernel) {
+    throw Error("an array of shape {} is not a bank: {} to {} square filters of up to {}x{}",
+                describe(shape), kFewestFilters, kMostFilters, kLargestKernel, kLargestKernel);
+  }
+  FilterBank bank(static_cast<int>(shape[0]), static_cast<int>(shape[1]));
+  bank.taps = array.numbers();
+  if (energy(bank.taps) == 0) throw Error("the bank's filters are all zeros");
+  return bank;
+}
+
+ArrayShape array_shape(const MatrixField::Shape& field) {
+  ArrayShape shape{field.rows, field.columns, field.order};
+  if (!field.diagonal) shape.push_back(field.order);
+  return shape;
+}
+
+Bytes encode_matrices(const MatrixField& field) {
+  const MatrixField::Shape& shape = field.shape();
+  std::vector<float> values;
+  values.reserve(std::size_t{1} * shape.cells() * shape.order * (shape.diagonal ? 1 : shape.order));
+  for (int cell = 0; cell < shape.cells(); ++cell) {
+    for (int i = 0; i < shape.order; ++i) {
+      for (int j = 0; j < shape.order; ++j) {
+        if (!shape.diagonal || i == j) values.push_back(field.at(cell, i, j));
+      }
+    }
+  }
+  return encode_npy(array_shape(shape), values);
+}
+
+MatrixField matrices_from(const NpyArray& array, const MatrixField::Shape& shape) {
+  if (array.shape() != array_shape(shape)) {
+    throw Error("the map has shape {}, and its image, bank and stride call for {}",
+                describe(array.shape()), describe(array_shape(shape)));
+  }
+  const std::vector<float> values = array.numbers();
+  const std::size_t order = shape.order;
+  MatrixField field(shape);
+  for (int cell = 0; cell < shape.cells(); ++cell) {
+    if (shape.diagonal) {
+      for (int i = 0; i < shape.order; ++i) field.plane(i)[cell] = values[cell * order + i];
+      continue;
+    }
+    const std::span matrix(&values[cell * order * order], order * order);
+    const float largest =
+        std::abs(std::ranges::max(matrix, {}, [](float v) { return std::abs(v); }));
+    for (int i = 0; i < shape.order; ++i) {
+      for (int j = i; j < shape.order; ++j) {
+        const float upper = matrix[i * order + j];
+        const float lower = matrix[j * order + i];
+        if (std::abs(upper - lower) > 1e-3F * largest) {
+          throw Error("the covariance at [{}, {}] is not symmetric: {:g} against {:g}",
+                      cell / shape.columns, cell % shape.columns, upper, lower);
+        }
+        field.plane(shape.entry(i, j))[cell] = upper + (lower - upper) / 2;
+      }
+    }
+  }
+  return field;
+}
+
+template <class Number>
+Number meta_number(Json& section, const char* key, double least, double greatest) {
+  const Json value = section.is_object() ? section[key] : Json();
+  const bool fits = value.is_number() && value >= least && value <= greatest;
+  if (!fits || (std::is_integral_v<Number> && value != std::floor(value.get<double>()))) {
+    throw Error("its 'meta' gives {} as {}, outside {:g} to {:g}", key, value.dump(), least,
+                greatest);
+  }
+  return value.get<Number>();
+}
+
+MapSource source_from(Json& image) {
+  constexpr double kLargest = 1e30;
+  MapSource source{.width = meta_number<int>(image, "width", kSmallestImage, kMostPixels),
+                   .height = meta_number<int>(image, "height", kSmallestImage, kMostPixels),
+                   .channels = meta_number<int>(image, "channels", 1, 3),
+                   .mean = meta_number<double>(image, "mean", -kLargest, kLargest),
+                   .least = meta_number<float>(image, "least", -kLargest, kLargest),
+                   .offset = meta_number<float>(image, "offset", -kLargest, kLargest)};
+  source.greatest = meta_number<float>(image, "greatest", -kLargest, kLargest);
+  check_image_size(source.width, source.height);
+  if (source.channels == 2) throw Error("its 'meta' gives channels as 2, not 1 or 3");
+  if (source.greatest < source.least) {
+    throw Error("its 'meta' gives greatest as {}, below least, {}", source.greatest, source.least);
+  }
+  const Json& depth = image["depth"];
+  if (depth != 8 && depth != 16 && depth != "float") {
+    throw Error("its 'meta' gives depth as {}, not 8, 16 or \"float\"", depth.dump());
+  }
+  source.depth = depth == 8 ? Depth::k8 : depth == 16 ? Depth::k16 : Depth::kFloat;
+  return source;
+}
+
+CovarianceMap map_from(const Archive& archive, Statistic statistic) {
+  Json meta = read_meta(archive);
+  CovarianceMap map;
+  map.bank = bank_from(member(archive, "filters"));
+  map.source = source_from(meta["image"]);
+  map.settings.window = meta_number<int>(meta["settings"], "window", 1, kLargestWindow);
+  map.settings.stride = meta_number<int>(meta["settings"], "stride", 1, map.settings.window);
+  map.settings.statistic = statistic;
+  for (Json& edit : meta["edits"]) {
+    const auto amount = meta_number<double>(edit, "amount", 0, 1e30);
+    map.edits.push_back({edit["name"].is_string() ? edit["name"] : "", amount});
+  }
+  map.matrices = matrices_from(member(archive, kStatisticNames[static_cast<int>(statistic)]),
+                               map.layout().field(map.bank));
+  return map;
+}
+
+}  // namespace
+
+Bytes encode_bank(const FilterBank& bank, const Json& settings) {
+  return encode_zip(bank_archive(bank, settings, Json::object()));
+}
+
+Bytes encode_map(const CovarianceMap& map, const Json& settings) {
+  const MapSource& source = map.source;
+  const std::string_view statistic = kStatisticNames[static_cast<int>(map.settings.statistic)];
+  Json all_settings = settings;
+  all_settings["window"] = map.settings.window;
+  all_settings["stride"] = map.settings.stride;
+  all_settings["statistic"] = statistic;
+  const Json depth =
+      source.depth == Depth::kFloat ? Json("float") : Json(source.depth == Depth::k8 ? 8 : 16);
+  Json meta = {{"image",
+                {{"width", source.width},
+                 {"height", source.height},
+                 {"channels", source.channels},
+                 {"depth", depth},
+                 {"mean", source.mean},
+                 {"least", source.least},
+                 {"greatest", source.greatest},
+                 {"offset", source.offset}}},
+               {"edits", Json::array()}};
+  for (const MapEdit& edit : map.edits) {
+    meta["edits"].push_back({{"name", edit.name}, {"amount", edit.amount}});
+  }
+  Archive archive = bank_archive(map.bank, all_settings, meta);
+  archive[fmt::format("{}.npy", statistic)] = encode_matrices(map.matrices);
+  return encode_zip(archive);
+}
+
+bool looks_like_model(ByteView bytes) { return is_zip(bytes); }
+
+std::variant<FilterBank, CovarianceMap> decode_model(ByteView bytes) {
+  if (as_text(bytes).starts_with(kNpySignature)) return bank_from(NpyArray(bytes));
+  const Archive archive = open_archive(bytes);
+  if (archive.contains("covariance.npy")) return map_from(archive, Statistic::kCovariance);
+  if (archive.contains("variance.npy")) return map_from(archive, Statistic::kVariance);
+  if (archive.contains("meta.npy")) read_meta(archive);  // refuses a newer format
+  return bank_from(member(archive, "filters"));
+}
+
+FilterBank decode_bank(ByteView bytes) {
+  auto model = decode_model(bytes);
+  if (auto* map = std::get_if<CovarianceMap>(&model)) return std::move(map->bank);
+  return std::get<FilterBank>(std::move(model));
+}
+
+CovarianceMap decode_map(ByteView bytes) {
+  if (!bytes.empty() && !is_zip(bytes)) throw Error("not a map; 'lowdim analyze' makes one");
+  auto model = decode_model(bytes);
+  if (auto* map = std::get_if<CovarianceMap>(&model)) return std::move(*map);
+  throw Error("a bank, not a map: it has no array 'covariance' or 'variance'");
+}
+
+Json decode_settings(ByteView bytes) { return read_meta(open_archive(bytes))["settings"]; }
+
+FilterBank builtin_bank(int filters) {
+  if (std::ranges::count(kBuiltinBankSizes, filters) == 0) {
+    throw UsageError("bank {} is not built in; there are 4, 7, 10 and 12", filters);
+  }
+  return decode_bank(find_embedded(embedded_banks(), fmt::format("bank{}.npz", filters)));
+}
+
+}  // namespace lowdim

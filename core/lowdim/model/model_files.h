@@ -1,0 +1,31 @@
+#pragma once
+
+#include <variant>
+
+#include "lowdim/bytes.h"
+#include "lowdim/json.h"
+#include "lowdim/model/covariance_map.h"
+
+// Banks and maps as .npz files. docs/files.md is the format.
+namespace lowdim {
+
+// `settings` say how it was made.
+Bytes encode_bank(const FilterBank& bank, const Json& settings);
+Bytes encode_map(const CovarianceMap& map, const Json& settings);
+
+// Whether the bytes are meant as a bank or a map, and not as an image.
+bool looks_like_model(ByteView bytes);
+
+std::variant<FilterBank, CovarianceMap> decode_model(ByteView bytes);
+
+// From a bank, a map, or a bare N×K×K .npy.
+FilterBank decode_bank(ByteView bytes);
+CovarianceMap decode_map(ByteView bytes);
+
+// The settings that a bank or a map was saved with.
+Json decode_settings(ByteView bytes);
+
+inline constexpr int kBuiltinBankSizes[] = {4, 7, 10, 12};
+FilterBank builtin_bank(int filters);
+
+}  // namespace lowdim

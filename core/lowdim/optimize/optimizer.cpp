@@ -1,0 +1,21 @@
+#include "lowdim/optimize/optimizer.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace lowdim {
+
+Optimizer::Optimizer(Compute& compute, std::span<const float> start, Box box)
+    : compute_(compute), size_(start.size()), box_(std::move(box)) {
+  const std::size_t padded = round_up(size_, kMaxLanes);
+  current_ = {Floats(padded), Floats(padded)};
+  std::ranges::copy(start, current_.point.begin());
+  if (box_.lower.empty()) return;
+  box_.lower.resize(padded);
+  box_.upper.resize(padded);
+  for (std::size_t i = 0; i < size_; ++i) {
+    current_.point[i] = std::clamp(start[i], box_.lower[i], box_.upper[i]);
+  }
+}
+
+}  // namespace lowdim

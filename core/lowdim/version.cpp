@@ -1,0 +1,7 @@
+#include "lowdim/version.h"
+
+namespace lowdim {
+
+std::string_view version() { return LOWDIM_VERSION; }
+
+}  // namespace lowdim
