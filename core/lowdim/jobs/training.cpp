@@ -1,0 +1,192 @@
+#include "lowdim/jobs/training.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "lowdim/error.h"
+#include "lowdim/learning/exact_terms.h"
+#include "lowdim/learning/weight_tuning.h"
+#include "lowdim/model/filter_spectra.h"
+#include "lowdim/optimize/descent.h"
+#include "lowdim/optimize/lbfgs.h"
+
+namespace lowdim {
+namespace {
+
+// L-BFGS keeps one batch of crops, and the paper's descent draws a new one at each step.
+constexpr int kFixedCrops = 24;
+constexpr int kFreshCrops = 4;
+
+// The responses in a crop: whole vectors across, and 7 × 6 windows.
+constexpr int kResponseColumns = 64;
+constexpr int kResponseRows = 56;
+
+constexpr int kLbfgsSteps = 4000;
+constexpr int kDescentSteps = 12000;
+constexpr int kDescentRound = 4000;
+
+// A round of L-BFGS ends when the objective falls by less than this in this many steps.
+constexpr double kLeastGain = 1e-4;
+constexpr int kPlateauSteps = 25;
+
+int count_crops(const Options& options) {
+  return options.method == Method::kPaper ? kFreshCrops : kFixedCrops;
+}
+
+const Options& checked(const Options& options) {
+  check(options);
+  return options;
+}
+
+ObjectiveWeights first_weights(const Options& options) {
+  const ObjectiveWeights usual;
+  return {options.local_weight, options.reconstruction_weight.value_or(usual.reconstruction),
+          options.diversity_weight.value_or(usual.diversity)};
+}
+
+// "As high as possible without causing any instability": near a bank that reconstructs, no
+// curvature exceeds 8 λ K². The floor on λ keeps the rate finite when that term is switched off.
+double descent_rate(const ObjectiveWeights& weights, int kernel) {
+  return 2 / (8 * std::max(weights.reconstruction, ObjectiveWeights().reconstruction) * kernel *
+              kernel);
+}
+
+}  // namespace
+
+Training::Training(Compute& compute, std::vector<Image> images, const Options& options)
+    : compute_(compute),
+      options_(checked(options)),
+      ensemble_(compute, std::move(images), options.kernel),
+      random_(options.seed),
+      weights_(first_weights(options)),
+      start_(options.filters, options.kernel),
+      trial_(start_),
+      power_(ensemble_.power_spectrum(compute, SpectralTerms::grid(options.kernel))),
+      spectral_terms_(compute, start_, power_),
+      crop_width_(std::min(kResponseColumns + options.kernel - 1, ensemble_.least_width())),
+      crop_height_(std::min(kResponseRows + options.kernel - 1, ensemble_.least_height())),
+      crops_(static_cast<std::size_t>(crop_width_) * crop_height_ * count_crops(options)),
+      local_term_(compute, start_, crop_width_, crop_height_, count_crops(options)),
+      warming_up_(options.method == Method::kAuto && options.local_weight > 0) {
+  if (options.gradient_scaling) scaling_.emplace(compute, options.kernel, power_);
+  for (int i = 0; i < start_.count; ++i) randomize_filter(i, 1.0 / start_.count);
+  draw_crops();
+  start_round();
+  begin(options.steps.value_or(options.method == Method::kPaper ? kDescentSteps : kLbfgsSteps));
+}
+
+// Noise under the blurring window, so that the filter is centred from the start.
+void Training::randomize_filter(int index, double filter_energy) {
+  const std::span filter = start_.filter(index);
+  random_.fill_normal(filter);
+  std::ranges::transform(filter, blurring_window(start_.size), filter.begin(), std::multiplies());
+  const double gain = std::sqrt(filter_energy / energy(filter));
+  for (float& tap : filter) tap = static_cast<float>(gain * tap);
+}
+
+void Training::draw_crops() {
+  ensemble_.draw_crops(random_, crop_width_, crop_height_, crops_);
+  local_term_.set_crops(crops_);
+}
+
+void Training::start_round() {
+  round_start_ = steps();
+  plateau_ = Plateau(kPlateauSteps);
+  const std::vector<float> variables(start_.taps.size());
+  if (options_.method == Method::kPaper) {
+    const Descent::Step step{descent_rate(weights_, start_.size)};
+    optimizer_ = std::make_unique<Descent>(compute_, variables, Box(), [=](int) { return step; });
+  } else {
+    optimizer_ = std::make_unique<Lbfgs>(compute_, variables, Box(),
+                                         Lbfgs::Settings{.memory = 20, .first_step = 1e-4});
+  }
+}
+
+void Training::set_taps(std::span<const float> variables) {
+  std::ranges::copy(variables, trial_.taps.begin());
+  if (scaling_) scaling_->apply(trial_.taps);
+  std::ranges::transform(trial_.taps, start_.taps, trial_.taps.begin(), std::plus());
+}
+
+double Training::objective(std::span<const float> variables, std::span<float> gradient) {
+  set_taps(variables);
+  ObjectiveTerms terms = spectral_terms_.evaluate(trial_.taps, weights_, gradient);
+  if (!warming_up_ && weights_.local > 0) {
+    terms.local_dimensionality = local_term_.add_gradient(trial_.taps, weights_.local, gradient);
+  }
+  if (scaling_) scaling_->apply(gradient);
+  return terms.weighted(weights_);
+}
+
+// Whether there is reason for another round.
+bool Training::retune() {
+  const double error = estimated_terms().reconstruction_error();
+  start_ = bank();
+  const std::vector<int> redundant = redundant_filters(compute_, start_);
+  const TunedWeights tuned{!options_.reconstruction_weight, !options_.diversity_weight};
+  const ObjectiveWeights old =
+      std::exchange(weights_, tune(weights_, tuned, error, !redundant.empty()));
+  if (weights_.diversity != old.diversity) {
+    // A filter that is zero has no gradient, whatever the weights.
+    for (const int index : redundant) randomize_filter(index, 0.1 / start_.count);
+  }
+  return weights_ != old;
+}
+
+void Training::advance() {
+  const bool descent = options_.method == Method::kPaper;
+  if (descent) draw_crops();
+  optimizer_->step(
+      [this](auto variables, auto gradient) { return objective(variables, gradient); });
+  // Diversity rewards ever larger filters, and only the reconstruction term holds them back.
+  if (!(std::abs(optimizer_->value()) < 1e15)) {
+    throw Error(
+        "the filters grew without bound at reconstruction-weight '{}' and diversity-weight '{}'",
+        weights_.reconstruction, weights_.diversity);
+  }
+  const bool round_over = descent ? steps() - round_start_ == kDescentRound
+                                  : optimizer_->stuck() ||
+                                        plateau_.reached(optimizer_->value(), kLeastGain) ||
+                                        (warming_up_ && steps() >= 0.5 * most_steps());
+  if (!round_over || steps() == most_steps()) return;
+  const bool retuned = retune();
+  const bool was_warming_up = std::exchange(warming_up_, false);
+  start_round();
+  if (!retuned && !was_warming_up && !descent) stop(StopReason::kNoLongerImproving);
+}
+
+FilterBank Training::bank() {
+  set_taps(optimizer_->point());
+  return trial_;
+}
+
+FilterBank Training::sorted_bank() { return sorted_by_frequency(compute_, bank()); }
+
+ObjectiveTerms Training::estimated_terms() {
+  set_taps(optimizer_->point());
+  std::vector<float> gradient(trial_.taps.size());
+  ObjectiveTerms terms = spectral_terms_.evaluate(trial_.taps, weights_, gradient);
+  terms.local_dimensionality = local_term_.value(trial_.taps);
+  return terms;
+}
+
+Json Training::full_report() {
+  const Stopwatch stopwatch;
+  const ObjectiveTerms terms = exact_terms(compute_, ensemble_, bank());
+  Json json = report();
+  json.update({{"seconds", seconds() + stopwatch.seconds()},
+               {"objective", terms.weighted(weights_)},
+               {"local_dimensionality", terms.local_dimensionality},
+               {"reconstruction", terms.reconstruction},
+               {"diversity", terms.diversity},
+               {"reconstruction_error", terms.reconstruction_error()},
+               {"local_weight", weights_.local},
+               {"reconstruction_weight", weights_.reconstruction},
+               {"diversity_weight", weights_.diversity},
+               {"redundant_filters", redundant_filters(compute_, bank()).size()},
+               {"images", ensemble_.images().size()}});
+  return json;
+}
+
+}  // namespace lowdim

@@ -1,0 +1,91 @@
+#include "lowdim/pictures/model_pictures.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lowdim/image/transform.h"
+#include "lowdim/model/filter_spectra.h"
+#include "lowdim/model/luminance.h"
+#include "lowdim/model/map_views.h"
+#include "lowdim/pictures/colours.h"
+#include "lowdim/pictures/layout.h"
+
+namespace lowdim {
+namespace {
+
+constexpr int kFilterSide = 120;
+constexpr int kPanelSide = 384;
+constexpr int kMostEigenvaluePanels = 6;
+
+float peak(const Image& image) {
+  const ImageStatistics range = statistics(image);
+  return std::max(-range.least, range.greatest);
+}
+
+}  // namespace
+
+Image draw_bank(const Compute& compute, const FilterBank& bank) {
+  const std::vector<Image> spectra = amplitude_spectra(compute, bank, kFilterSide);
+  std::vector<Image> columns;
+  for (int i = 0; i < bank.count; ++i) {
+    Image filter(bank.size, bank.size);
+    std::ranges::copy(bank.filter(i), filter.values.begin());
+    const Image both = stacked({fitted(signed_colours(filter, peak(filter)), kFilterSide),
+                                heat_colours(spectra[i], 0, peak(spectra[i]))});
+    columns.push_back(captioned(both, fmt::format("energy {:.2g}", energy(bank.filter(i)))));
+  }
+  return stacked(
+      {heading(fmt::format("{0} filters of {1}×{1} taps", bank.count, bank.size)),
+       caption("Below each is its amplitude spectrum, with zero frequency at the centre."),
+       grid(columns, bank.count <= 8    ? bank.count
+                     : bank.count <= 12 ? 6
+                                        : 8)});
+}
+
+Image draw_map(Compute& compute, const CovarianceMap& map) {
+  const MapSource& source = map.source;
+  const std::vector<Image> eigenvalues = eigenvalue_images(compute, map);
+  const int order = static_cast<int>(eigenvalues.size());
+  const Image dimensionality =
+      fitted(heat_colours(local_dimensionality(eigenvalues), 1, static_cast<float>(order - 1)),
+             kPanelSide);
+  const int side = std::max(dimensionality.width, dimensionality.height);
+  const Image level = displayable(
+      shrink_to_fit(luminance(map), std::max(eigenvalues[0].width, eigenvalues[0].height)),
+      source.least + source.offset, source.greatest + source.offset);
+
+  std::vector<Image> panels{
+      captioned(fitted(level, side), "Luminance"),
+      captioned(dimensionality, fmt::format("Dimensions beside it, 1 (dark) to {}", order - 1))};
+  for (int i = 0; i < std::min(order, kMostEigenvaluePanels); ++i) {
+    panels.push_back(captioned(fitted(log_heat_colours(eigenvalues[i], 1e-6F, 1), side),
+                               fmt::format("Eigenvalue {}", i + 1)));
+  }
+  return stacked(
+      {heading(fmt::format("The {} map of a {}×{} image",
+                           kStatisticNames[static_cast<int>(map.settings.statistic)], source.width,
+                           source.height)),
+       caption(fmt::format("Window {}, stride {}, {} measurements. Eigenvalues run from 1e-6 "
+                           "(dark) to 1, on a log scale.",
+                           map.settings.window, map.settings.stride, map.measurements())),
+       grid(panels, order <= 4 ? 3 : 4)});
+}
+
+Image draw_synthesis(const Image& original, const Image& synthesis) {
+  const ImageStatistics range = statistics(original);
+  const auto shown = [&](const Image& image) {
+    return fitted(displayable(image, range.least, range.greatest), kPanelSide);
+  };
+  Image difference = synthesis;
+  std::ranges::transform(synthesis.values, original.values, difference.values.begin(),
+                         std::minus());
+  const float limit = (range.greatest - range.least) / 4;
+  return beside({captioned(shown(original), "Original"),
+                 captioned(shown(synthesis), "Synthesized from its map alone"),
+                 captioned(fitted(signed_colours(to_grey(difference), limit), kPanelSide),
+                           fmt::format("Difference: {:.2g}% error",
+                                       100 * relative_error(synthesis, original)))});
+}
+
+}  // namespace lowdim
