@@ -1,0 +1,73 @@
+// The commands that end in a labelled picture: show and demo.
+#include <nlohmann/json.hpp>
+
+#include "cli/console.h"
+#include "cli/inputs.h"
+#include "cli/training_images.h"
+#include "lowdim/image/codecs.h"
+#include "lowdim/jobs/preparation.h"
+#include "lowdim/jobs/synthesis.h"
+#include "lowdim/jobs/training.h"
+#include "lowdim/model/model_files.h"
+#include "lowdim/pictures/layout.h"
+#include "lowdim/pictures/model_pictures.h"
+#include "system/photos.h"
+
+namespace lowdim::cli {
+namespace {
+
+Json save_picture(const Path& path, const Image& content) {
+  const Image picture = sheet(content);
+  write_file(path, encode_image(picture, ImageFormat::kPng));
+  return {{"width", picture.width}, {"height", picture.height}};
+}
+
+std::variant<FilterBank, CovarianceMap> read_model(const Path& path) {
+  Options as_bank;
+  as_bank.bank = path.string();
+  if (std::optional bank = builtin_bank(as_bank)) return *std::move(bank);
+  const Bytes bytes = read_file(path);
+  return concerning(path, [&] { return decode_model(bytes); });
+}
+
+}  // namespace
+
+Json run_show(const Invocation& call, Compute& compute) {
+  check_output(call, ".png");
+  const auto model = read_model(call.inputs[0]);
+  const auto* map = std::get_if<CovarianceMap>(&model);
+  return save_picture(
+      call.output, map ? draw_map(compute, *map) : draw_bank(compute, std::get<FilterBank>(model)));
+}
+
+Json run_demo(const Invocation& call, Compute& compute) {
+  check_output(call, ".png");
+  const Stopwatch stopwatch;
+  Options options = call.options;
+  Training training(compute, training_images({}, options), options);
+  run_with_progress(training, "learning");
+  const FilterBank bank = training.sorted_bank();
+
+  options.grey = true;
+  options.max_size = 256;
+  constexpr std::string_view kPhoto = "astronaut.png";
+  const Image original =
+      decode_input_image(kPhoto, find_embedded(embedded_photos(), kPhoto), options);
+  const CovarianceMap map = analyze(compute, original, bank, options);
+  Synthesis synthesis(compute, map, options);
+  run_with_progress(synthesis, "synthesizing");
+  const Image image = synthesis.image();
+
+  Json report = {{"train", training.full_report()}, {"synth", synthesis.report()}};
+  report["synth"].update(describe_synthesis(compute, image, map, &original));
+  report["seconds"] = stopwatch.seconds();
+  const Image lower = stacked(
+      {heading("A photograph from the local covariances of their responses"),
+       caption(fmt::format("Window {}, stride {}: {} measurements for {} pixels.", options.window,
+                           options.stride, map.measurements(), original.pixels())),
+       draw_synthesis(original, image)});
+  save_picture(call.output, stacked({draw_bank(compute, bank), lower}, 28));
+  return report;
+}
+
+}  // namespace lowdim::cli

@@ -1,0 +1,30 @@
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(lowdim_tests ${unit_sources})
+lowdim_compile_options(lowdim_tests)
+target_link_libraries(lowdim_tests PRIVATE lowdim lowdim_doctest lowdim_eigen)
+add_test(NAME unit COMMAND lowdim_tests)
+
+if(EMSCRIPTEN)
+  # Node starts a thread only when the main one yields, so main() runs on another.
+  target_link_options(lowdim_tests PRIVATE -sPROXY_TO_PTHREAD -sEXIT_RUNTIME -sENVIRONMENT=node,worker)
+  set_target_properties(lowdim_tests PROPERTIES SUFFIX .cjs)
+  return()
+endif()
+
+# Each tests/FOLDER/test_NAME.py is the test FOLDER/NAME, and runs the built programs as processes.
+# Those in data/ need the images of LOWDIM_TEST_DATA, and are skipped without it.
+set(python $ENV{LOWDIM_PYTHON})
+find_program(python NAMES python3 python REQUIRED)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "test_(.*)\\.py" "\\1" name ${script})
+  cmake_path(GET script PARENT_PATH folder)
+  if(folder STREQUAL "desktop" AND NOT LOWDIM_BUILD_APP)
+    continue()
+  endif()
+  add_test(NAME ${name} COMMAND ${python} -B -m unittest ${script}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS ${folder}
+    ENVIRONMENT LOWDIM_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+    SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+endforeach()

@@ -1,0 +1,77 @@
+"""What the tests of the programs share. CTest sets LOWDIM_BIN."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parent.parent
+BIN = Path(os.environ.get("LOWDIM_BIN", ROOT / "build/native/bin")).resolve()
+PHOTOS = ROOT / "assets/photos"
+DATA = Path(os.environ["LOWDIM_TEST_DATA"]).resolve() if "LOWDIM_TEST_DATA" in os.environ else None
+needs_data = unittest.skipUnless(DATA, "LOWDIM_TEST_DATA is not set")
+
+
+def builtin_filters(count):
+    return np.load(ROOT / f"assets/banks/bank{count}.npz")["filters"].astype(float)
+
+
+def photo(name, height, width, grey=True):
+    """The middle of a shipped photograph, from 0 to 1."""
+    pixels = np.asarray(Image.open(PHOTOS / f"{name}.png").convert("L" if grey else "RGB"))
+    top, left = (pixels.shape[0] - height) // 2, (pixels.shape[1] - width) // 2
+    return pixels[top : top + height, left : left + width] / 255
+
+
+class ProgramTest(unittest.TestCase):
+    """Runs lowdim in a folder of its own."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def call(self, *arguments, **options):
+        return subprocess.run(
+            [BIN / "lowdim", *map(str, arguments)],
+            cwd=self.folder, capture_output=True, text=True, errors="replace", **options,
+        )
+
+    def lowdim(self, *arguments):
+        """The report of a run that must succeed."""
+        result = self.call(*arguments, "--json")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return json.loads(result.stdout)
+
+    def refuses(self, status, words, *arguments, **options):
+        """One line that has all the words, and no file made or changed."""
+        before = self.contents()
+        result = self.call(*arguments, **options)
+        self.assertEqual(result.returncode, status, result.stderr)
+        self.assertEqual(result.stdout, "")
+        self.assertEqual(len(result.stderr.splitlines()), 1, result.stderr)
+        for word in words:
+            self.assertIn(word, result.stderr)
+        self.assertEqual(self.contents(), before)
+
+    def contents(self):
+        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+
+    def save(self, name, array):
+        """As .npy, or as an 8-bit image of values from 0 to 1."""
+        if name.endswith(".npy"):
+            np.save(self.folder / name, array)
+        else:
+            Image.fromarray(np.rint(255 * array).astype(np.uint8)).save(self.folder / name)
+        return name
+
+    def load(self, name):
+        return np.load(self.folder / name)
+
+    def simd_names(self):
+        return self.call("demo", "--simd", "?", "-o", "x.png").stderr.split("has ")[1].strip().split(", ")
