@@ -43,21 +43,7 @@ lowdim_dependency(fmt https://github.com/fmtlib/fmt.git 10.1.1
 lowdim_dependency(highway https://github.com/google/highway.git 1.2.0
   INCLUDE . SOURCES hwy/abort.cc hwy/per_target.cc hwy/targets.cc)
 
-lowdim_dependency(zlib https://github.com/madler/zlib.git v1.3.1
-  INCLUDE . contrib/minizip
-  SOURCES adler32.c crc32.c deflate.c inf*.c trees.c zutil.c
-          contrib/minizip/ioapi.c contrib/minizip/unzip.c contrib/minizip/zip.c)
-target_compile_definitions(lowdim_zlib PRIVATE NOCRYPT NOUNCRYPT)
-
-lowdim_dependency(png https://github.com/pnggroup/libpng.git v1.6.48
-  INCLUDE .
-  SOURCES png.c pngerror.c pngget.c pngmem.c pngpread.c pngr*.c pngset.c pngtrans.c pngw*.c)
-configure_file(${png_SOURCE_DIR}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
-target_include_directories(lowdim_png SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/png)
-target_compile_definitions(lowdim_png PRIVATE PNG_ARM_NEON_OPT=0)
-target_link_libraries(lowdim_png PUBLIC lowdim_zlib)
-# Our error handler throws through libpng.
-target_compile_options(lowdim_png PRIVATE $<$<PLATFORM_ID:Linux,Darwin>:-fexceptions>)
+include(cmake/ImageLibraries.cmake)
 
 if(NOT EMSCRIPTEN)
   lowdim_dependency(cli11 https://github.com/CLIUtils/CLI11.git v2.4.1 INCLUDE include)

@@ -6,7 +6,8 @@ target_compile_features(lowdim PUBLIC cxx_std_20)
 target_include_directories(lowdim PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lowdim
   PUBLIC lowdim_fmt lowdim_json
-  PRIVATE lowdim_eigen lowdim_kissfft lowdim_highway lowdim_png lowdim_zlib lowdim_stb)
+  PRIVATE lowdim_eigen lowdim_kissfft lowdim_highway lowdim_stb
+          lowdim_png lowdim_jpeg lowdim_tiff lowdim_webp lowdim_zlib)
 set_property(SOURCE lowdim/version.cpp PROPERTY COMPILE_DEFINITIONS
   LOWDIM_VERSION="${PROJECT_VERSION}")
 if(NOT EMSCRIPTEN)

@@ -14,11 +14,11 @@ Image decode_input_image(const Path& path, ByteView bytes, const Options& option
     if (looks_like_model(bytes) && !looks_like_image(bytes, path.string())) {
       throw Error("a .npz archive, not an image");
     }
-    DecodedImage decoded = decode_image(bytes, path.string());
+    DecodedImage decoded = decode_image(bytes, path.string(), reading_of(options));
     for (const std::string& notice : decoded.notices) {
       tell(fmt::format("'{}': {}", path.string(), notice));
     }
-    return apply_reading_options(std::move(decoded.image), options);
+    return std::move(decoded.image);
   });
 }
 

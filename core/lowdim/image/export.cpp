@@ -16,7 +16,7 @@ Depth output_depth(ImageFormat format, std::optional<Depth> wanted, Depth source
   if (depth != Depth::kFloat && (least < -half_level || greatest > 1 + half_level)) {
     throw Error(
         "the image's values run from {:g} to {:g}, and an integer file holds 0 to 1; "
-        "write .npy to keep them",
+        "write .npy or a float .tif to keep them",
         least, greatest);
   }
   return depth;

@@ -15,6 +15,10 @@ void check_image_size(std::int64_t width, std::int64_t height) {
   }
 }
 
+std::string_view name_of_non_finite(float value) {
+  return std::isnan(value) ? "NaN" : value > 0 ? "infinity" : "-infinity";
+}
+
 Image::Image(std::int64_t columns, std::int64_t rows, int channel_count, Depth sample_depth)
     : width(static_cast<int>(columns)),
       height(static_cast<int>(rows)),

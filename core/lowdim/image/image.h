@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "lowdim/bytes.h"
+
 namespace lowdim {
 
 // What a file holds for each sample.
@@ -24,6 +26,7 @@ struct Image {
   int channels = 0;
   Depth depth = Depth::kFloat;
   bool linear = false;  // proportional to light, at an exposure of its own
+  Bytes profile;        // ICC, carried from input to output and never applied
   std::vector<float> values;
 
   Image() = default;
@@ -46,6 +49,9 @@ struct Image {
 };
 
 void check_image_size(std::int64_t width, std::int64_t height);
+
+// "NaN", "infinity" or "-infinity".
+std::string_view name_of_non_finite(float value);
 
 struct ImageStatistics {
   double mean = 0;

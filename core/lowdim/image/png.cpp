@@ -3,14 +3,15 @@
 #include <png.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "lowdim/error.h"
+#include "lowdim/image/image_builder.h"
+#include "lowdim/image/metadata.h"
 
 namespace lowdim {
 namespace {
 
-constexpr std::size_t kBestDeflateRatio = 1032;
+constexpr std::uint64_t kBestDeflateRatio = 1032;
 
 // libpng asks only that this does not return.
 [[noreturn]] void throw_error(png_structp /*png*/, png_const_charp message) {
@@ -45,62 +46,88 @@ void write_bytes(png_structp png, png_bytep from, std::size_t count) {
   file.insert(file.end(), from, from + count);
 }
 
-// Spreads interleaved samples over the image's planes, and says whether any was transparent.
-bool flatten_on_white(const Bytes& samples, int stored_channels, Image& image) {
-  const bool wide = image.depth == Depth::k16;
-  const auto top = static_cast<float>(top_level(image.depth));
-  const auto sample = [&](std::size_t i) {
-    return static_cast<float>(wide ? 256 * samples[2 * i] + samples[2 * i + 1] : samples[i]) / top;
-  };
-  bool transparent = false;
-  for (std::size_t pixel = 0; pixel < image.pixels(); ++pixel) {
-    const std::size_t first = pixel * stored_channels;
-    const float alpha = stored_channels > image.channels ? sample(first + image.channels) : 1;
-    transparent |= alpha < 1;
-    for (int channel = 0; channel < image.channels; ++channel) {
-      image.plane(channel)[pixel] = alpha * sample(first + channel) + (1 - alpha);
-    }
+// The data of the first chunk of a type, or nothing. libpng would tell of one that follows the
+// pixels only after them, and some programs put the orientation there.
+std::optional<ByteView> find_chunk(ByteView file, std::string_view type) {
+  constexpr std::uint64_t kFrame = 12;  // length, type and checksum
+  for (std::uint64_t at = 8; at + kFrame <= file.size();) {
+    const std::uint64_t length = number_at(file, at, 4, true);
+    if (at + kFrame + length > file.size()) break;
+    if (as_text(file).substr(at + 4, 4) == type) return file.subspan(at + 8, length);
+    at += kFrame + length;
   }
-  return transparent;
+  return std::nullopt;
+}
+
+bool is_grey(png_structp png, png_infop info) {
+  if (png_get_color_type(png, info) != PNG_COLOR_TYPE_PALETTE) {
+    return (png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR) == 0;
+  }
+  png_colorp palette = nullptr;
+  int size = 0;
+  png_get_PLTE(png, info, &palette, &size);
+  return std::all_of(palette, palette + size, [](const png_color& colour) {
+    return colour.red == colour.green && colour.red == colour.blue;
+  });
+}
+
+ByteView profile_of(png_structp png, png_infop info) {
+  png_charp name = nullptr;
+  png_bytep profile = nullptr;
+  png_uint_32 size = 0;
+  png_get_iCCP(png, info, &name, nullptr, &profile, &size);
+  return {profile, size};
 }
 
 }  // namespace
 
-DecodedImage decode_png(ByteView bytes) {
+DecodedImage decode_png(ByteView bytes, const Reading& reading) {
   const Reader reader;
   const auto [png, info] = std::pair(reader.png, reader.info);
   ByteView rest = bytes;
   png_set_read_fn(png, &rest, read_bytes);
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+  // Of the optional chunks we use transparency and the profile. Text could unpack to any size.
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
+                              bytes_of(std::string_view("iCCP")).data(), 1);
   png_read_info(png, info);
-  const std::size_t width = png_get_image_width(png, info);
-  const std::size_t height = png_get_image_height(png, info);
-  check_image_size(static_cast<std::int64_t>(width), static_cast<std::int64_t>(height));
-  if (png_get_rowbytes(png, info) * height / kBestDeflateRatio > bytes.size()) {
-    throw Error("truncated PNG: {} bytes cannot hold {}x{} pixels", bytes.size(), width, height);
+  StoredImage stored{
+      .width = png_get_image_width(png, info),
+      .height = png_get_image_height(png, info),
+      .colours = is_grey(png, info) ? 1 : 3,
+      .orientation = exif_orientation(find_chunk(bytes, "eXIf").value_or(ByteView())),
+      .profile = profile_of(png, info)};
+  check_image_size(stored.width, stored.height);
+  if (!find_chunk(bytes, "IEND") ||
+      std::uint64_t{png_get_rowbytes(png, info)} * stored.height / kBestDeflateRatio >
+          bytes.size()) {
+    throw Error("truncated PNG: its {} bytes end before its {}x{} pixels do", bytes.size(),
+                stored.width, stored.height);
   }
 
   png_set_expand(png);  // palettes, depths under 8 and transparent colours
   const int passes = png_set_interlace_handling(png);
   png_read_update_info(png, info);
+  const int samples = png_get_channels(png, info);
+  const SampleType type{.bits = png_get_bit_depth(png, info), .big_endian = true};
+  stored.depth = type.depth();
+  if (samples % 2 == 0) stored.alpha = StoredImage::Alpha::kStraight;
+  ImageBuilder builder(stored, reading);
+  if (find_chunk(bytes, "acTL")) builder.notice("only the first frame of the animation was read");
+
+  // Each pass of an interlaced file adds to all the rows, so those have to be kept.
   const std::size_t row_bytes = png_get_rowbytes(png, info);
-  Bytes samples(row_bytes * height);
-  for (int pass = 0; pass < passes; ++pass) {
-    for (std::size_t row = 0; row < height; ++row) {
-      png_read_row(png, &samples[row * row_bytes], nullptr);
+  const std::size_t pitch = passes > 1 ? row_bytes : 0;
+  Bytes rows(row_bytes + pitch * (stored.height - 1));
+  for (int pass = 1; pass <= passes; ++pass) {
+    for (std::int64_t row = 0; row < stored.height; ++row) {
+      png_read_row(png, &rows[row * pitch], nullptr);
+      if (pass == passes) builder.add_row(&rows[row * pitch], type, samples);
     }
   }
   png_read_end(png, nullptr);
-
-  const int stored_channels = png_get_channels(png, info);
-  DecodedImage decoded{
-      Image(static_cast<int>(width), static_cast<int>(height), stored_channels < 3 ? 1 : 3,
-            png_get_bit_depth(png, info) == 16 ? Depth::k16 : Depth::k8),
-      {}};
-  if (flatten_on_white(samples, stored_channels, decoded.image)) {
-    decoded.notices.emplace_back("transparency was flattened on white");
-  }
-  return decoded;
+  return builder.finish();
 }
 
 Bytes encode_png(const Image& image, std::string_view comment) {
@@ -122,19 +149,15 @@ Bytes encode_png(const Image& image, std::string_view comment) {
     text.text = value.data();
     png_set_text(png, info, &text, 1);
   }
+  if (profile_suits(image.profile, image.channels)) {
+    png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, image.profile.data(),
+                 static_cast<png_uint_32>(image.profile.size()));
+  }
   png_write_info(png, info);
 
-  const auto top = static_cast<float>(top_level(image.depth));
   Bytes samples;
   for (int row = 0; row < image.height; ++row) {
-    samples.clear();
-    for (int column = 0; column < image.width; ++column) {
-      for (int channel = 0; channel < image.channels; ++channel) {
-        const long level = std::lrint(image.at(row, column, channel) * top);
-        if (wide) samples.push_back(static_cast<std::uint8_t>(level / 256));
-        samples.push_back(static_cast<std::uint8_t>(level % 256));
-      }
-    }
+    pack_row(image, row, wide ? Depth::k16 : Depth::k8, true, samples);
     png_write_row(png, samples.data());
   }
   png_write_end(png, nullptr);

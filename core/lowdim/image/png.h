@@ -1,12 +1,12 @@
 #pragma once
 
-#include "lowdim/image/codecs.h"
+#include "lowdim/image/reading.h"
 
 namespace lowdim {
 
-DecodedImage decode_png(ByteView bytes);
+DecodedImage decode_png(ByteView bytes, const Reading& reading);
 
-// At 8 bits if that is the image's depth, else at 16. The values lie between 0 and 1.
+// At 8 bits if that is the image's depth, else at 16.
 Bytes encode_png(const Image& image, std::string_view comment);
 
 }  // namespace lowdim

@@ -5,9 +5,13 @@
 #include <charconv>
 
 #include "lowdim/error.h"
+#include "lowdim/image/image_builder.h"
 
 namespace lowdim {
 namespace {
+
+// What some programs put at the end of a file.
+constexpr std::string_view kPadding("\0\x1a\r\n", 4);
 
 class Scanner {
  public:
@@ -17,7 +21,7 @@ class Scanner {
 
   // The next number, of at most `digits` digits: a text bitmap needs no spaces between its bits.
   std::int64_t number(std::string_view what, std::size_t digits = 18) {
-    while (!rest_.empty() && (is_space(rest_[0]) || rest_[0] == '#')) skip_separator();
+    skip_separators();
     if (rest_.empty()) throw Error("truncated PNM: the file ends before its {}", what);
     const std::string_view field = rest_.substr(0, digits);
     std::int64_t value = 0;
@@ -25,6 +29,10 @@ class Scanner {
     if (error != std::errc() || value < 0) throw Error("damaged PNM: its {} is not a number", what);
     rest_.remove_prefix(end - field.data());
     return value;
+  }
+
+  void skip_separators() {
+    while (!rest_.empty() && (is_space(rest_[0]) || rest_[0] == '#')) skip_separator();
   }
 
   // One white space, or a comment with the line break that ends it.
@@ -47,9 +55,8 @@ struct Header {
   std::int64_t height = 0;
   std::int64_t maximum = 1;
 
-  std::int64_t row_bytes() const {
-    return bitmap ? (width + 7) / 8 : width * channels * (maximum > 255 ? 2 : 1);
-  }
+  int bits() const { return bitmap ? 1 : maximum > 255 ? 16 : 8; }
+  std::int64_t row_bytes() const { return (width * channels * bits() + 7) / 8; }
 };
 
 Header read_header(char kind, Scanner& scanner) {
@@ -82,33 +89,58 @@ std::string_view find_raster(const Header& header, Scanner& scanner) {
   return scanner.rest();
 }
 
-std::int64_t binary_sample(const Header& header, ByteView row, std::size_t index) {
-  if (header.bitmap) return row[index / 8] >> (7 - index % 8) & 1U;
-  return header.maximum > 255 ? 256 * row[2 * index] + row[2 * index + 1] : row[index];
+void read_text_row(const Header& header, Scanner& scanner, ImageBuilder& builder) {
+  for (std::int64_t column = 0; column < header.width; ++column) {
+    for (int channel = 0; channel < header.channels; ++channel) {
+      const std::int64_t level = scanner.number("next sample", header.bitmap ? 1 : 18);
+      builder.row(channel)[column] = static_cast<float>(level) / static_cast<float>(header.maximum);
+    }
+  }
+}
+
+// Another image may follow. More samples mean that the header is wrong, and so is all that we read.
+void check_rest(std::string_view rest, ImageBuilder& builder) {
+  Scanner scanner(rest);
+  scanner.skip_separators();
+  if (scanner.rest().starts_with('P')) {
+    builder.notice("only the first image of the file was read");
+  } else if (scanner.rest().find_first_not_of(kPadding) != std::string_view::npos) {
+    throw Error("damaged PNM: {} bytes follow the pixels that its header declares", rest.size());
+  }
 }
 
 }  // namespace
 
-DecodedImage decode_pnm(ByteView bytes) {
+DecodedImage decode_pnm(ByteView bytes, const Reading& reading) {
   Scanner scanner(as_text(bytes).substr(2));
   const Header header = read_header(as_text(bytes)[1], scanner);
   const ByteView raster = bytes_of(find_raster(header, scanner));
-  Image image(header.width, header.height, header.channels,
-              header.maximum > 255 ? Depth::k16 : Depth::k8);
-  for (int row = 0; row < image.height; ++row) {
-    for (int index = 0; index < image.width * image.channels; ++index) {
-      const std::int64_t level =
-          header.text ? scanner.number("next sample", header.bitmap ? 1 : 18)
-                      : binary_sample(header, raster.subspan(row * header.row_bytes()), index);
-      if (level > header.maximum) {
-        throw Error("damaged PNM: sample {} exceeds its maximum, {}", level, header.maximum);
+  const SampleType type{.bits = header.bits(), .big_endian = true};
+  const auto maximum = static_cast<double>(header.maximum);
+  ImageBuilder builder({.width = header.width,
+                        .height = header.height,
+                        .colours = header.channels,
+                        .depth = type.depth(),
+                        .inverted = header.bitmap},  // a set bit is black
+                       reading);
+  for (std::int64_t row = 0; row < header.height; ++row) {
+    if (header.text) read_text_row(header, scanner, builder);
+    for (int channel = 0; channel < header.channels; ++channel) {
+      if (!header.text) {
+        unpack_samples(&raster[row * header.row_bytes()], type, channel, header.channels, maximum,
+                       builder.row(channel));
       }
-      const float value = static_cast<float>(level) / static_cast<float>(header.maximum);
-      image.at(row, index / image.channels, index % image.channels) =
-          header.bitmap ? 1 - value : value;  // a set bit is black
+      if (const float greatest = std::ranges::max(builder.row(channel)); greatest > 1) {
+        throw Error("damaged PNM: sample {:.0f} exceeds its maximum, {}", greatest * maximum,
+                    header.maximum);
+      }
     }
+    builder.add_row();
   }
-  return {std::move(image), {}};
+  check_rest(
+      header.text ? scanner.rest() : scanner.rest().substr(header.height * header.row_bytes()),
+      builder);
+  return builder.finish();
 }
 
 }  // namespace lowdim

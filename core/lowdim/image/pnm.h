@@ -1,10 +1,10 @@
 #pragma once
 
-#include "lowdim/image/codecs.h"
+#include "lowdim/image/reading.h"
 
 namespace lowdim {
 
 // PBM, PGM and PPM, as text (P1 to P3) or binary (P4 to P6).
-DecodedImage decode_pnm(ByteView bytes);
+DecodedImage decode_pnm(ByteView bytes, const Reading& reading);
 
 }  // namespace lowdim

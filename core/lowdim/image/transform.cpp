@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "lowdim/error.h"
+#include "lowdim/image/reading.h"
 
 namespace lowdim {
 namespace {
@@ -13,26 +14,7 @@ namespace {
 Image blank_like(const Image& image, int width, int height, int channels) {
   Image result(width, height, channels, image.depth);
   result.linear = image.linear;
-  return result;
-}
-
-// Averages areas along the rows, and transposes, so that a second call does the columns.
-Image shrink_rows_and_transpose(const Image& image, int width) {
-  Image result = blank_like(image, image.height, width, image.channels);
-  const double ratio = static_cast<double>(image.width) / width;
-  for (int channel = 0; channel < image.channels; ++channel) {
-    for (int row = 0; row < image.height; ++row) {
-      for (int column = 0; column < width; ++column) {
-        const double begin = column * ratio;
-        const double end = std::min<double>(begin + ratio, image.width);
-        double sum = 0;
-        for (int x = static_cast<int>(begin); x < end; ++x) {
-          sum += (std::min(end, x + 1.0) - std::max<double>(begin, x)) * image.at(row, x, channel);
-        }
-        result.at(column, row, channel) = static_cast<float>(sum / (end - begin));
-      }
-    }
-  }
+  if (channels == image.channels) result.profile = image.profile;
   return result;
 }
 
@@ -55,11 +37,16 @@ Rectangle parse_rectangle(std::string_view text) {
   throw UsageError("crop '{}' is not of the form WxH+X+Y, such as 256x256+40+0", text);
 }
 
-Image crop(const Image& image, const Rectangle& area) {
-  if (area.width > image.width - area.left || area.height > image.height - area.top) {
+void check_crop(const Rectangle& area, int width, int height) {
+  if (area.left < 0 || area.top < 0 || area.width < 1 || area.height < 1 ||
+      area.width > width - area.left || area.height > height - area.top) {
     throw Error("crop '{}x{}+{}+{}' reaches outside the {}x{} image", area.width, area.height,
-                area.left, area.top, image.width, image.height);
+                area.left, area.top, width, height);
   }
+}
+
+Image crop(const Image& image, const Rectangle& area) {
+  check_crop(area, image.width, image.height);
   Image result = blank_like(image, area.width, area.height, image.channels);
   for (int channel = 0; channel < image.channels; ++channel) {
     for (int row = 0; row < area.height; ++row) {
@@ -70,24 +57,23 @@ Image crop(const Image& image, const Rectangle& area) {
   return result;
 }
 
+void luma(std::span<const float> red, std::span<const float> green, std::span<const float> blue,
+          std::span<float> to) {
+  for (std::size_t i = 0; i < to.size(); ++i) {
+    to[i] = static_cast<float>(0.299 * red[i] + 0.587 * green[i] + 0.114 * blue[i]);
+  }
+}
+
 Image to_grey(Image image) {
   if (image.channels == 1) return image;
   Image grey = blank_like(image, image.width, image.height, 1);
-  for (std::size_t i = 0; i < grey.pixels(); ++i) {
-    grey.values[i] = static_cast<float>(0.299 * image.plane(0)[i] + 0.587 * image.plane(1)[i] +
-                                        0.114 * image.plane(2)[i]);
-  }
+  luma(image.plane(0), image.plane(1), image.plane(2), grey.values);
   return grey;
 }
 
 Image shrink_to_fit(Image image, int size) {
-  const double factor = static_cast<double>(size) / std::max(image.width, image.height);
-  if (factor >= 1) return image;
-  const auto shrunk = [&](int length) {
-    return std::max(1, static_cast<int>(std::lround(length * factor)));
-  };
-  return shrink_rows_and_transpose(shrink_rows_and_transpose(image, shrunk(image.width)),
-                                   shrunk(image.height));
+  if (std::max(image.width, image.height) <= size) return image;
+  return apply_reading(image, {.max_size = size});
 }
 
 std::size_t quantize(Image& image, Depth depth) {

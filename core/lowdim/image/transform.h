@@ -17,9 +17,12 @@ struct Rectangle {
 // From "WxH+X+Y".
 Rectangle parse_rectangle(std::string_view text);
 
+void check_crop(const Rectangle& area, int width, int height);
 Image crop(const Image& image, const Rectangle& area);
 
 // Rec. 601 luma of the stored values.
+void luma(std::span<const float> red, std::span<const float> green, std::span<const float> blue,
+          std::span<float> to);
 Image to_grey(Image image);
 
 // Averages areas so that neither side exceeds `size`. A smaller image is left alone.

@@ -8,70 +8,66 @@
 #include <memory>
 
 #include "lowdim/error.h"
+#include "lowdim/image/memory_file.h"
 
 namespace lowdim {
 namespace {
 
-constexpr std::size_t kPiece = 1U << 20U;  // minizip counts a call's bytes in 32 bits
+constexpr std::size_t kPiece = 1U << 16U;  // minizip counts a call's bytes in 32 bits
 
-// A file in memory, behind minizip's table of file functions.
-struct MemoryFile {
-  ByteView content;
-  Bytes written;
-  std::size_t position = 0;
+MemoryFile& file_of(void* self) { return *static_cast<MemoryFile*>(self); }
 
-  zlib_filefunc64_def functions() {
-    zlib_filefunc64_def table{};
-    table.opaque = this;
-    table.zopen64_file = [](void* self, const void* /*name*/, int /*mode*/) { return self; };
-    table.zclose_file = table.zerror_file = [](void* /*self*/, void* /*file*/) { return 0; };
-    table.ztell64_file = [](void* self, void* /*file*/) -> ZPOS64_T { return of(self).position; };
-    table.zseek64_file = seek;
-    table.zread_file = read;
-    table.zwrite_file = write;
-    return table;
+zlib_filefunc64_def functions_of(MemoryFile& file) {
+  static_assert(ZLIB_FILEFUNC_SEEK_CUR == SEEK_CUR && ZLIB_FILEFUNC_SEEK_END == SEEK_END);
+  zlib_filefunc64_def table{};
+  table.opaque = &file;
+  table.zopen64_file = [](void* self, const void* /*name*/, int /*mode*/) { return self; };
+  table.zclose_file = table.zerror_file = [](void* /*self*/, void* /*file*/) { return 0; };
+  table.ztell64_file = [](void* self, void* /*file*/) -> ZPOS64_T {
+    return file_of(self).position();
+  };
+  table.zseek64_file = [](void* self, void* /*file*/, ZPOS64_T offset, int origin) -> long {
+    return file_of(self).seek(offset, origin) > file_of(self).content().size() ? -1 : 0;
+  };
+  table.zread_file = [](void* self, void* /*file*/, void* to, uLong count) -> uLong {
+    return file_of(self).read(to, count);
+  };
+  table.zwrite_file = [](void* self, void* /*file*/, const void* from, uLong count) -> uLong {
+    return file_of(self).write(from, count);
+  };
+  return table;
+}
+
+// Calls visit(zip, name) at each member in turn.
+template <class Visit>
+void for_each_member(ByteView bytes, const Visit& visit) {
+  MemoryFile file(bytes);
+  zlib_filefunc64_def functions = functions_of(file);
+  const std::unique_ptr<void, int (*)(unzFile)> zip(unzOpen2_64("", &functions), unzClose);
+  if (!zip) throw Error("truncated or damaged .npz: its list of contents is missing");
+  int status = unzGoToFirstFile(zip.get());
+  for (; status == UNZ_OK; status = unzGoToNextFile(zip.get())) {
+    std::array<char, 256> name{};
+    unzGetCurrentFileInfo64(zip.get(), nullptr, name.data(), name.size() - 1, nullptr, 0, nullptr,
+                            0);
+    visit(zip.get(), std::string_view(name.data()));
   }
-
-  static MemoryFile& of(void* self) { return *static_cast<MemoryFile*>(self); }
-
-  static long seek(void* self, void* /*file*/, ZPOS64_T offset, int origin) {
-    MemoryFile& file = of(self);
-    if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += file.position;
-    if (origin == ZLIB_FILEFUNC_SEEK_END) offset += file.content.size();
-    if (offset > file.content.size()) return -1;
-    file.position = offset;
-    return 0;
+  if (status != UNZ_END_OF_LIST_OF_FILE) {
+    throw Error("damaged .npz: its list of contents is empty or broken");
   }
-
-  static uLong read(void* self, void* /*file*/, void* to, uLong count) {
-    MemoryFile& file = of(self);
-    count = std::min<std::size_t>(count, file.content.size() - file.position);
-    std::ranges::copy(file.content.subspan(file.position, count), static_cast<std::uint8_t*>(to));
-    file.position += count;
-    return count;
-  }
-
-  static uLong write(void* self, void* /*file*/, const void* from, uLong count) {
-    MemoryFile& file = of(self);
-    file.written.resize(std::max<std::size_t>(file.written.size(), file.position + count));
-    std::copy_n(static_cast<const std::uint8_t*>(from), count, file.written.data() + file.position);
-    file.position += count;
-    file.content = file.written;
-    return count;
-  }
-};
+}
 
 // Grows with what is really there, whatever size the archive declares.
-Bytes read_current_member(unzFile zip, std::string_view name) {
+Bytes read_current_member(unzFile zip, std::string_view name, std::size_t most) {
   Bytes member;
   int count = unzOpenCurrentFile(zip) == UNZ_OK ? 1 : -1;
-  while (count > 0) {
+  while (count > 0 && member.size() < most) {
     const std::size_t size = member.size();
-    member.resize(size + kPiece);
-    count = unzReadCurrentFile(zip, &member[size], kPiece);
+    member.resize(size + std::min(kPiece, most - size));
+    count = unzReadCurrentFile(zip, &member[size], member.size() - size);
     member.resize(size + std::max(count, 0));
   }
-  if (count < 0 || unzCloseCurrentFile(zip) != UNZ_OK) {
+  if (unzCloseCurrentFile(zip) != UNZ_OK || count < 0) {
     throw Error("damaged .npz: {:?} cannot be unpacked, or fails its checksum", name);
   }
   return member;
@@ -80,26 +76,26 @@ Bytes read_current_member(unzFile zip, std::string_view name) {
 }  // namespace
 
 Archive decode_zip(ByteView bytes) {
-  MemoryFile file{bytes, {}};
-  zlib_filefunc64_def functions = file.functions();
-  const std::unique_ptr<void, int (*)(unzFile)> zip(unzOpen2_64("", &functions), unzClose);
-  if (!zip) throw Error("truncated or damaged .npz: its list of contents is missing");
   Archive archive;
-  int status = unzGoToFirstFile(zip.get());
-  for (; status == UNZ_OK; status = unzGoToNextFile(zip.get())) {
-    std::array<char, 256> name{};
-    unzGetCurrentFileInfo64(zip.get(), nullptr, name.data(), name.size() - 1, nullptr, 0, nullptr,
-                            0);
-    archive[name.data()] = read_current_member(zip.get(), name.data());
-  }
-  if (status != UNZ_END_OF_LIST_OF_FILE)
-    throw Error("damaged .npz: its list of contents is broken");
+  for_each_member(bytes, [&](unzFile zip, std::string_view name) {
+    archive[std::string(name)] = read_current_member(zip, name, SIZE_MAX);
+  });
   return archive;
+}
+
+std::optional<Bytes> read_zip_member(ByteView bytes, std::string_view name, std::size_t most) {
+  std::optional<Bytes> member;
+  for_each_member(bytes, [&](unzFile zip, std::string_view found) {
+    if (found != name) return;
+    if (member) throw Error("damaged .npz: it has {:?} twice", name);
+    member = read_current_member(zip, name, most);
+  });
+  return member;
 }
 
 Bytes encode_zip(const Archive& archive) {
   MemoryFile file;
-  zlib_filefunc64_def functions = file.functions();
+  zlib_filefunc64_def functions = functions_of(file);
   zipFile zip = zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &functions);
   zip_fileinfo info{};
   info.tmz_date.tm_year = 1980;
@@ -113,7 +109,7 @@ Bytes encode_zip(const Archive& archive) {
     zipCloseFileInZip(zip);
   }
   if (zipClose(zip, nullptr) != ZIP_OK) throw Error("the archive could not be written");
-  return std::move(file.written);
+  return file.take();
 }
 
 }  // namespace lowdim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "lowdim/bytes.h"
@@ -13,6 +14,9 @@ using Archive = std::map<std::string, Bytes, std::less<>>;
 inline bool is_zip(ByteView bytes) { return as_text(bytes).starts_with("PK"); }
 
 Archive decode_zip(ByteView bytes);
+
+// At most the first `most` bytes of one member, which is checksummed if that is all of it.
+std::optional<Bytes> read_zip_member(ByteView bytes, std::string_view name, std::size_t most);
 
 // Uncompressed and without dates, so that equal content gives equal bytes.
 Bytes encode_zip(const Archive& archive);

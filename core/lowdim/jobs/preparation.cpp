@@ -9,11 +9,15 @@
 
 namespace lowdim {
 
+Reading reading_of(const Options& options) {
+  Reading reading{.grey = options.grey, .max_size = options.max_size};
+  if (options.crop) reading.crop = parse_rectangle(*options.crop);
+  return reading;
+}
+
 Image apply_reading_options(Image image, const Options& options) {
-  if (options.crop) image = crop(image, parse_rectangle(*options.crop));
-  if (options.grey) image = to_grey(std::move(image));
-  if (options.max_size) image = shrink_to_fit(std::move(image), *options.max_size);
-  return image;
+  if (!options.crop && !options.grey && !options.max_size) return image;
+  return apply_reading(image, reading_of(options));
 }
 
 std::optional<FilterBank> builtin_bank(const Options& options) {

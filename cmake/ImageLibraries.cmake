@@ -1,0 +1,98 @@
+# The libraries behind the file formats, each with what its own build would have configured.
+
+lowdim_dependency(zlib https://github.com/madler/zlib.git v1.3.1
+  INCLUDE . contrib/minizip
+  SOURCES adler32.c crc32.c deflate.c inf*.c trees.c zutil.c
+          contrib/minizip/ioapi.c contrib/minizip/unzip.c contrib/minizip/zip.c)
+target_compile_definitions(lowdim_zlib PRIVATE NOCRYPT NOUNCRYPT)
+
+lowdim_dependency(png https://github.com/pnggroup/libpng.git v1.6.48
+  INCLUDE .
+  SOURCES png.c pngerror.c pngget.c pngmem.c pngpread.c pngr*.c pngset.c pngtrans.c pngw*.c)
+configure_file(${png_SOURCE_DIR}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
+target_include_directories(lowdim_png SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/png)
+target_compile_definitions(lowdim_png PRIVATE PNG_ARM_NEON_OPT=0)
+target_link_libraries(lowdim_png PUBLIC lowdim_zlib)
+
+lowdim_dependency(jpeg https://github.com/libjpeg-turbo/libjpeg-turbo.git 2.1.5
+  INCLUDE .
+  SOURCES jaricom.c jcapi*.c jccoefct.c jccolor.c jcdctmgr.c jc*huff.c jcicc.c jcinit.c jcma*.c
+          jcomapi.c jcparam.c jcprepct.c jcsample.c jctrans.c jdapi*.c jdarith.c jdatadst.c
+          jdatasrc.c jdcoefct.c jdcolor.c jddctmgr.c jd*huff.c jdicc.c jdinput.c jdma*.c jdmerge.c
+          jdpostct.c jdsample.c jdtrans.c jerror.c jfdct*.c jidct*.c jmem*.c jquant?.c jutils.c
+          jsimd_none.c)
+block()
+  set(VERSION 2.1.5)
+  set(LIBJPEG_TURBO_VERSION_NUMBER 2001005)
+  set(JPEG_LIB_VERSION 62)
+  set(BITS_IN_JSAMPLE 8)
+  set(D_ARITH_CODING_SUPPORTED ON)
+  set(MEM_SRCDST_SUPPORTED ON)
+  set(INLINE inline)
+  set(SIZE_T ${CMAKE_SIZEOF_VOID_P})
+  foreach(header jconfig.h jconfigint.h jversion.h)
+    configure_file(${jpeg_SOURCE_DIR}/${header}.in jpeg/${header})
+  endforeach()
+endblock()
+target_include_directories(lowdim_jpeg SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/jpeg)
+target_compile_definitions(lowdim_jpeg PRIVATE NO_GETENV NO_PUTENV)
+
+# Our error handlers throw through these two.
+foreach(library lowdim_png lowdim_jpeg)
+  target_compile_options(${library} PRIVATE $<$<PLATFORM_ID:Linux,Darwin>:-fexceptions>)
+endforeach()
+
+set(tiff_parts aux close codec compress dir dirinfo dirread dirwrite dumpmode error extension fax3
+  fax3sm flush hash_set jpeg lzw open packbits predict read strip swab tile version warning write zip)
+if(WIN32)
+  list(APPEND tiff_parts win32)
+else()
+  list(APPEND tiff_parts unix)
+endif()
+list(TRANSFORM tiff_parts REPLACE ".+" "libtiff/tif_\\0.c")
+lowdim_dependency(tiff https://gitlab.com/libtiff/libtiff.git v4.7.0
+  INCLUDE libtiff SOURCES ${tiff_parts})
+block()
+  foreach(feature CCITT JPEG LZW PACKBITS ZIP SUBIFD)
+    set(${feature}_SUPPORT ON)
+  endforeach()
+  foreach(bits 8 16 32 64)
+    set(TIFF_INT${bits}_T int${bits}_t)
+    set(TIFF_UINT${bits}_T uint${bits}_t)
+  endforeach()
+  foreach(switch HAVE_ASSERT_H HAVE_FCNTL_H HAVE_SYS_TYPES_H HAVE_IEEEFP STRIPCHOP_DEFAULT
+                 DEFAULT_EXTRASAMPLE_AS_ALPHA CHECK_JPEG_YCBCR_SUBSAMPLING)
+    set(${switch} ON)
+  endforeach()
+  set(HAVE_UNISTD_H ${UNIX})
+  set(USE_WIN32_FILEIO ${WIN32})
+  set(SIZEOF_SIZE_T ${CMAKE_SIZEOF_VOID_P})
+  math(EXPR pointer_bits "8 * ${CMAKE_SIZEOF_VOID_P}")
+  set(TIFF_SSIZE_T int${pointer_bits}_t)
+  set(HOST_BIG_ENDIAN 0)
+  set(STRIP_SIZE_DEFAULT 65536)
+  set(TIFF_MAX_DIR_COUNT 1048576)
+  set(LIBTIFF_VERSION 4.7.0)
+  foreach(header tif_config.h tiffconf.h tiffvers.h)
+    configure_file(${tiff_SOURCE_DIR}/libtiff/${header}.cmake.in tiff/${header})
+  endforeach()
+endblock()
+target_include_directories(lowdim_tiff SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/tiff)
+target_link_libraries(lowdim_tiff PRIVATE lowdim_jpeg lowdim_zlib)
+
+# The decoder alone. A file for another processor's vectors compiles to nothing.
+set(webp_kernels alpha_processing dec filters lossless rescaler upsampling yuv)
+list(TRANSFORM webp_kernels REPLACE ".+"
+  "src/dsp/\\0.c;src/dsp/\\0_sse*.c;src/dsp/\\0_neon.c")
+lowdim_dependency(webp https://github.com/webmproject/libwebp.git v1.5.0
+  INCLUDE . src
+  SOURCES src/dec/*.c src/demux/demux.c src/dsp/cpu.c src/dsp/dec_clip_tables.c ${webp_kernels}
+          src/utils/*.c)
+target_compile_definitions(lowdim_webp PRIVATE WEBP_REDUCE_SIZE WEBP_REDUCE_CSP)
+
+# In a page, a decoder's size matters more than the last of its speed.
+if(EMSCRIPTEN)
+  foreach(library lowdim_png lowdim_jpeg lowdim_tiff lowdim_webp)
+    target_compile_options(${library} PRIVATE -Os)
+  endforeach()
+endif()
