@@ -20,6 +20,8 @@ class Random {
     return z ^ (z >> 31U);
   }
 
+  std::uint64_t& state() { return state_; }
+
   int below(int bound) { return static_cast<int>(next() % bound); }
 
   double uniform() { return static_cast<double>(next() >> 11U) * 0x1p-53; }

@@ -1,5 +1,6 @@
 #include "lowdim/jobs/job.h"
 
+#include <limits>
 #include <nlohmann/json.hpp>
 
 namespace lowdim {
@@ -21,6 +22,14 @@ void Job::step() {
 
 void Job::run() {
   while (!done()) step();
+}
+
+void Job::exchange_progress(State& state) {
+  state.exchange("steps", steps_, 0, std::numeric_limits<int>::max());
+  state.exchange("seconds", seconds_);
+  bool stalled = stop_reason_ == StopReason::kNoLongerImproving;
+  state.exchange("stalled", stalled);
+  if (stalled) stop(StopReason::kNoLongerImproving);
 }
 
 Json Job::report() const {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "lowdim/json.h"
+#include "lowdim/optimize/state.h"
 
 namespace lowdim {
 
@@ -52,8 +53,12 @@ class Job {
   // The last thing that a constructor does.
   void begin(int most_steps);
 
+  void set_most_steps(int most_steps) { most_steps_ = most_steps; }
+
   // Keeps the first reason that it is given.
   void stop(StopReason reason) { stop_reason_ = stop_reason_.value_or(reason); }
+
+  void exchange_progress(State& state);
 
  private:
   // steps() already counts this one.

@@ -37,6 +37,7 @@ struct Options {
   std::optional<double> diversity_weight;
   double local_weight = 1;
   bool gradient_scaling = true;
+  bool log_intensity = false;
 
   Method method = Method::kAuto;
   std::optional<int> steps;

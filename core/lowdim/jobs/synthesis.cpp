@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lowdim/compute/field_distance.h"
+#include "lowdim/jobs/checkpoint.h"
 #include "lowdim/model/luminance.h"
 #include "lowdim/optimize/descent.h"
 #include "lowdim/optimize/lbfgs.h"
@@ -63,11 +64,15 @@ Descent::Schedule schedule(const SynthesisStage& stage, int stride) {
 
 }  // namespace
 
-Synthesis::Synthesis(Compute& compute, const CovarianceMap& map, const Options& options)
-    : Synthesis(compute, map, plan_synthesis(map, options), options.seed) {}
+Synthesis::Synthesis(Compute& compute, const CovarianceMap& map, const Options& options,
+                     SynthesisStart start)
+    : Synthesis(compute, map, options, std::move(start), plan_synthesis(map, options)) {}
 
-Synthesis::Synthesis(Compute& compute, const CovarianceMap& map, SynthesisPlan plan, int seed)
+Synthesis::Synthesis(Compute& compute, const CovarianceMap& map, const Options& options,
+                     SynthesisStart start, SynthesisPlan plan)
     : compute_(compute),
+      options_(options),
+      start_(std::move(start)),
       plan_(if_it_fits(compute, map, std::move(plan))),
       source_(map.source),
       layout_(map.layout()),
@@ -78,7 +83,8 @@ Synthesis::Synthesis(Compute& compute, const CovarianceMap& map, SynthesisPlan p
       map_operator_(compute, bank_, layout_),
       actual_(target_.shape()),
       map_gradient_(target_.shape()),
-      random_(seed) {
+      random_(options.seed) {
+  start_.check(source_);
   start_stage(first_pixels(map));
   if (source_.least == source_.greatest) stop(StopReason::kMatched);
   begin(plan_.steps());
@@ -86,6 +92,10 @@ Synthesis::Synthesis(Compute& compute, const CovarianceMap& map, SynthesisPlan p
 
 std::vector<float> Synthesis::first_pixels(const CovarianceMap& map) {
   std::vector<float> pixels(layout_.values());
+  if (start_.image) {
+    for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = to_working(start_.value(i));
+    return pixels;
+  }
   if (source_.least < source_.greatest)
     random_.fill_normal(pixels, static_cast<float>(plan_.noise));
   if (plan_.start_from_luminance) {
@@ -100,22 +110,29 @@ std::vector<float> Synthesis::first_pixels(const CovarianceMap& map) {
 
 // Only the first summand is a picture.
 Box Synthesis::bounds(std::size_t size) const {
+  if (stage().solver == kPaper && !start_.mask) return {};
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   Box box{Floats(size, -kInfinity), Floats(size, kInfinity)};
-  std::fill_n(box.lower.begin(), layout_.values(), to_working(source_.least));
-  std::fill_n(box.upper.begin(), layout_.values(), to_working(source_.greatest));
+  if (stage().solver != kPaper) {
+    std::fill_n(box.lower.begin(), layout_.values(), to_working(source_.least));
+    std::fill_n(box.upper.begin(), layout_.values(), to_working(source_.greatest));
+  }
+  for (std::size_t i = 0; start_.mask && i < size; ++i) {
+    if (!start_.holds(i)) continue;
+    box.lower[i] = box.upper[i] = i < layout_.values() ? to_working(start_.value(i)) : 0;
+  }
   return box;
 }
 
 void Synthesis::start_stage(std::vector<float> pixels) {
-  while (stage().steps == 0 && stage_ + 1 < plan_.stages.size()) ++stage_;
-  stage_end_ = stage_ + 1 < plan_.stages.size() ? steps() + stage().steps : plan_.steps();
+  while (stage().steps == 0 && !in_last_stage()) ++stage_;
+  stage_start_ = steps();
   optimizer_.reset();
   plateau_ = Plateau(kPlateauSteps);
 
   const MapLayout layout = with_summands(layout_, stage().summands);
   const std::size_t kept = std::min(pixels.size(), layout.values());
-  if (pixels.size() != layout.values()) {
+  if (std::exchange(summands_, layout.summands) != layout.summands) {
     lifted_operator_.reset();
     if (layout.summands > 1) lifted_operator_.emplace(compute_, bank_, layout);
   }
@@ -123,8 +140,7 @@ void Synthesis::start_stage(std::vector<float> pixels) {
   random_.fill_normal(std::span(pixels).subspan(kept), static_cast<float>(plan_.extra_noise));
 
   if (stage().solver != kWhitened) {
-    optimizer_ = std::make_unique<Descent>(compute_, pixels,
-                                           stage().solver == kPaper ? Box() : bounds(pixels.size()),
+    optimizer_ = std::make_unique<Descent>(compute_, pixels, bounds(pixels.size()),
                                            schedule(stage(), layout_.settings.stride));
     return;
   }
@@ -161,10 +177,11 @@ void Synthesis::advance() {
   const double value = optimizer_->value();
   const bool stalled = optimizer_->stuck() ||
                        (stage().solver == kWhitened && plateau_.reached(value, kLeastGain * value));
-  if (!stalled && steps() < stage_end_) return;
-  if (stage_ + 1 == plan_.stages.size()) {
-    return stop(stalled ? StopReason::kNoLongerImproving : StopReason::kOutOfSteps);
+  if (in_last_stage()) {
+    if (stalled) stop(StopReason::kNoLongerImproving);
+    return;
   }
+  if (!stalled && steps() - stage_start_ < stage().steps) return;
   ++stage_;
   start_stage({optimizer_->point().begin(), optimizer_->point().end()});
 }
@@ -178,7 +195,43 @@ Image Synthesis::image() const {
         const auto value = static_cast<float>(pixel * unit_ - source_.offset);
         return bounded ? std::clamp(value, source_.least, source_.greatest) : value;
       });
+  for (std::size_t i = 0; start_.mask && i < image.values.size(); ++i) {
+    if (start_.holds(i)) image.values[i] = start_.value(i);
+  }
   return image;
+}
+
+Json Synthesis::identity() const {
+  std::uint32_t input = fingerprint(bank_.taps);
+  for (int entry = 0; entry < target_.shape().entries(); ++entry) {
+    input = fingerprint({target_.plane(entry), std::size_t{1} * target_.shape().cells()}, input);
+  }
+  if (start_.mask)
+    input = fingerprint(start_.mask->values, fingerprint(start_.image->values, input));
+  return {{"job", "synth"},
+          {"simd", compute_.simd().name},
+          {"method", kMethodNames[static_cast<int>(options_.method)]},
+          {"seed", options_.seed},
+          {"window", layout_.settings.window},
+          {"stride", layout_.settings.stride},
+          {"input", input}};
+}
+
+void Synthesis::exchange(State& state) {
+  plan_.exchange(state);
+  state.exchange("stage", stage_, 0, static_cast<int>(plan_.stages.size()) - 1);
+  if (state.loading) {
+    plan_.tolerance = options_.tolerance.value_or(plan_.tolerance);
+    set_most_steps(options_.steps.value_or(plan_.steps()));
+    start_stage(std::vector<float>(layout_.values()));
+  }
+  state.exchange("stage_start", stage_start_, 0, steps());
+  state.exchange("random", random_.state());
+  plateau_.exchange(state);
+  optimizer_->exchange(state);
+  bool matched = stop_reason() == StopReason::kMatched;
+  state.exchange("matched", matched);
+  if (state.loading && matched && mismatch() <= plan_.tolerance) stop(StopReason::kMatched);
 }
 
 double Synthesis::mismatch() {

@@ -4,8 +4,9 @@
 #include <optional>
 
 #include "lowdim/compute/random.h"
-#include "lowdim/jobs/job.h"
+#include "lowdim/jobs/resumable_job.h"
 #include "lowdim/jobs/synthesis_plan.h"
+#include "lowdim/jobs/synthesis_start.h"
 #include "lowdim/optimize/optimizer.h"
 #include "lowdim/optimize/plateau.h"
 
@@ -14,10 +15,12 @@ namespace lowdim {
 // Finds an image that has a given map (paper, section 4.1). It sees nothing but the map.
 //
 // It works on a map of scale one and a bank of energy one, for which its constants are chosen.
-class Synthesis : public Job {
+class Synthesis : public ResumableJob {
  public:
-  Synthesis(Compute& compute, const CovarianceMap& map, const Options& options);
-  Synthesis(Compute& compute, const CovarianceMap& map, SynthesisPlan plan, int seed);
+  Synthesis(Compute& compute, const CovarianceMap& map, const Options& options,
+            SynthesisStart start = {});
+  Synthesis(Compute& compute, const CovarianceMap& map, const Options& options,
+            SynthesisStart start, SynthesisPlan plan);
 
   // So far, at the source's scale and depth but not rounded to it.
   Image image() const;
@@ -27,8 +30,11 @@ class Synthesis : public Job {
 
  private:
   void advance() override;
+  Json identity() const override;
+  void exchange(State& state) override;
   double loss(std::span<const float> pixels, std::span<float> gradient);
   const SynthesisStage& stage() const { return plan_.stages[stage_]; }
+  bool in_last_stage() const { return stage_ + 1 == std::ssize(plan_.stages); }
   void start_stage(std::vector<float> pixels);
   std::vector<float> first_pixels(const CovarianceMap& map);
   Box bounds(std::size_t size) const;
@@ -37,6 +43,8 @@ class Synthesis : public Job {
   }
 
   Compute& compute_;
+  Options options_;
+  SynthesisStart start_;
   SynthesisPlan plan_;
   MapSource source_;
   MapLayout layout_;
@@ -49,8 +57,9 @@ class Synthesis : public Job {
   MatrixField map_gradient_;
   Random random_;
 
-  std::size_t stage_ = 0;
-  int stage_end_ = 0;  // in steps()
+  int stage_ = 0;
+  int stage_start_ = 0;  // in steps()
+  int summands_ = 1;
   std::optional<MapOperator> lifted_operator_;
   MatrixField metric_;
   double metric_floor_ = 0;

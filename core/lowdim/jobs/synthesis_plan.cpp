@@ -35,6 +35,27 @@ int SynthesisPlan::steps() const {
                                [](const SynthesisStage& stage) { return stage.steps; });
 }
 
+void SynthesisPlan::exchange(State& state) {
+  state.exchange("tolerance", tolerance);
+  int count = static_cast<int>(stages.size());
+  state.exchange("stages", count, 1, 100);
+  stages.resize(count);
+  for (int i = 0; i < count; ++i) {
+    SynthesisStage& stage = stages[i];
+    const std::string name = "stage" + std::to_string(i);
+    int solver = static_cast<int>(stage.solver);
+    state.exchange(name + "_solver", solver, 0, static_cast<int>(kWhitened));
+    stage.solver = static_cast<SynthesisStage::Solver>(solver);
+    state.exchange(name + "_steps", stage.steps, 0, 1'000'000'000);
+    state.exchange(name + "_floor", stage.floor);
+    state.exchange(name + "_summands", stage.summands, 1, 4);
+    state.exchange(name + "_penalty", stage.penalty);
+    state.exchange(name + "_rate", stage.rate);
+    state.exchange(name + "_momentum", stage.momentum);
+    state.exchange(name + "_memory", stage.memory, 1, 20);
+  }
+}
+
 SynthesisPlan plan_synthesis(const CovarianceMap& map, const Options& options) {
   SynthesisPlan plan = default_plan(map, options.method);
   plan.tolerance = options.tolerance.value_or(plan.tolerance);

@@ -4,6 +4,7 @@
 
 #include "lowdim/jobs/options.h"
 #include "lowdim/model/covariance_map.h"
+#include "lowdim/optimize/state.h"
 
 namespace lowdim {
 
@@ -33,6 +34,9 @@ struct SynthesisPlan {
   double extra_noise = 0.05;
 
   int steps() const;
+
+  // A checkpoint keeps its own plan, so that it outlives a change to the usual ones.
+  void exchange(State& state);
 };
 
 SynthesisPlan plan_synthesis(const CovarianceMap& map, const Options& options);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lowdim/error.h"
+#include "lowdim/jobs/checkpoint.h"
 #include "lowdim/learning/exact_terms.h"
 #include "lowdim/learning/weight_tuning.h"
 #include "lowdim/model/filter_spectra.h"
@@ -39,6 +40,12 @@ const Options& checked(const Options& options) {
   return options;
 }
 
+TrainingSet collect(std::vector<Image> images, const Options& options) {
+  TrainingSet set(options.kernel, options.log_intensity);
+  for (Image& image : images) set.add(std::move(image));
+  return set;
+}
+
 ObjectiveWeights first_weights(const Options& options) {
   const ObjectiveWeights usual;
   return {options.local_weight, options.reconstruction_weight.value_or(usual.reconstruction),
@@ -55,9 +62,12 @@ double descent_rate(const ObjectiveWeights& weights, int kernel) {
 }  // namespace
 
 Training::Training(Compute& compute, std::vector<Image> images, const Options& options)
+    : Training(compute, collect(std::move(images), options), options) {}
+
+Training::Training(Compute& compute, TrainingSet images, const Options& options)
     : compute_(compute),
       options_(checked(options)),
-      ensemble_(compute, std::move(images), options.kernel),
+      ensemble_(compute, std::move(images).release(), options.kernel),
       random_(options.seed),
       weights_(first_weights(options)),
       start_(options.filters, options.kernel),
@@ -154,6 +164,28 @@ void Training::advance() {
   const bool was_warming_up = std::exchange(warming_up_, false);
   start_round();
   if (!retuned && !was_warming_up && !descent) stop(StopReason::kNoLongerImproving);
+}
+
+Json Training::identity() const {
+  std::uint32_t input = 0;
+  for (const Image& image : ensemble_.images()) input = fingerprint(image.values, input);
+  Json json = {{"job", "train"}, {"simd", compute_.simd().name}};
+  json.update(to_json(options_, Option::kTraining | Option::kSolver));
+  json.erase("steps");
+  json["input"] = input;
+  return json;
+}
+
+void Training::exchange(State& state) {
+  state.exchange("random", random_.state());
+  state.exchange("reconstruction_weight", weights_.reconstruction);
+  state.exchange("diversity_weight", weights_.diversity);
+  state.exchange("start", start_.taps);
+  state.exchange("warming_up", warming_up_);
+  if (state.loading) start_round();
+  state.exchange("round_start", round_start_, 0, steps());
+  plateau_.exchange(state);
+  optimizer_->exchange(state);
 }
 
 FilterBank Training::bank() {

@@ -3,12 +3,13 @@
 #include <memory>
 #include <optional>
 
-#include "lowdim/jobs/job.h"
 #include "lowdim/jobs/options.h"
+#include "lowdim/jobs/resumable_job.h"
 #include "lowdim/learning/ensemble.h"
 #include "lowdim/learning/gradient_scaling.h"
 #include "lowdim/learning/local_term.h"
 #include "lowdim/learning/spectral_terms.h"
+#include "lowdim/learning/training_set.h"
 #include "lowdim/optimize/optimizer.h"
 #include "lowdim/optimize/plateau.h"
 
@@ -17,9 +18,12 @@ namespace lowdim {
 // Learns a bank from noise (paper, section 3), in rounds with the weights tuned between them.
 // `auto` leaves the costly local term out of the first round, which brings the bank most of the
 // way.
-class Training : public Job {
+class Training : public ResumableJob {
  public:
   Training(Compute& compute, std::vector<Image> images, const Options& options);
+
+  // For more images than fit in memory. The set is made with the options' kernel and log_intensity.
+  Training(Compute& compute, TrainingSet images, const Options& options);
 
   // So far. Filters keep their places from step to step.
   FilterBank bank();
@@ -36,6 +40,8 @@ class Training : public Job {
 
  private:
   void advance() override;
+  Json identity() const override;
+  void exchange(State& state) override;
   double objective(std::span<const float> variables, std::span<float> gradient);
   void set_taps(std::span<const float> variables);
   void randomize_filter(int index, double filter_energy);

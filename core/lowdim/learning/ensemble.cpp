@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "lowdim/error.h"
-#include "lowdim/image/transform.h"
 #include "lowdim/model/filter_bank.h"
 
 namespace lowdim {
@@ -78,33 +77,24 @@ Ensemble::Ensemble(Compute& compute, std::vector<Image> images, int kernel)
     : images_(std::move(images)) {
   if (images_.empty()) throw Error("there is no image to learn from");
   const int count = static_cast<int>(images_.size());
-  for (Image& image : images_) {
-    check_training_image(image, kernel);
-    image = to_grey(std::move(image));
-  }
+  for (const Image& image : images_) check_training_image(image, kernel);
 
   std::vector<ImageStatistics> moments(count);
   compute.for_each(count, 0,
                    [&](int i, float* /*scratch*/) { moments[i] = statistics(images_[i]); });
-  const auto exposure = [&](int i) {
-    return images_[i].linear && moments[i].greatest > 0 ? 1.0 / moments[i].greatest : 1.0;
-  };
   double mean = 0;
-  for (int i = 0; i < count; ++i) mean += exposure(i) * moments[i].mean / count;
+  for (const ImageStatistics& of : moments) mean += of.mean / count;
   double variance = 0;
-  for (int i = 0; i < count; ++i) {
-    variance += (std::pow(exposure(i) * moments[i].deviation, 2) +
-                 std::pow(exposure(i) * moments[i].mean - mean, 2)) /
-                count;
+  for (const ImageStatistics& of : moments) {
+    variance += (std::pow(of.deviation, 2) + std::pow(of.mean - mean, 2)) / count;
   }
   if (!std::isfinite(variance)) throw Error("an image holds NaN or infinity");
   if (std::ranges::all_of(moments, [](const auto& of) { return of.least == of.greatest; })) {
     throw Error("every image is constant, so there is nothing to learn from");
   }
   compute.for_each(count, 0, [&](int i, float* /*scratch*/) {
-    const double gain = exposure(i) / std::sqrt(variance);
-    const double shift = mean / std::sqrt(variance);
-    for (float& value : images_[i].values) value = static_cast<float>(gain * value - shift);
+    const double gain = 1 / std::sqrt(variance);
+    for (float& value : images_[i].values) value = static_cast<float>(gain * (value - mean));
   });
 }
 

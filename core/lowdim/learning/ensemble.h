@@ -12,8 +12,8 @@ namespace lowdim {
 // Refuses an image that is too small to learn filters of this size from.
 void check_training_image(const Image& image, int kernel);
 
-// The luma of the training images, with zero mean and unit variance over all of them. Each image
-// counts equally, whatever its size, and linear ones are first brought to one exposure.
+// The grey images of a TrainingSet, with zero mean and unit variance over all of them. Each image
+// counts equally, whatever its size.
 class Ensemble {
  public:
   Ensemble(Compute& compute, std::vector<Image> images, int kernel);

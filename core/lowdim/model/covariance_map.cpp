@@ -1,5 +1,6 @@
 #include "lowdim/model/covariance_map.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -23,7 +24,9 @@ void check_magnitude(const MapSource& source, const FilterBank& bank) {
   }
 }
 
-MatrixField compute_matrices(Compute& compute, const Image& image, const CovarianceMap& map) {
+}  // namespace
+
+MatrixField matrices_like(Compute& compute, const Image& image, const CovarianceMap& map) {
   const MapLayout layout = map.layout();
   compute.require_memory(MapOperator::bytes(map.bank, layout) + 8.0 * layout.values(),
                          "lower it with --max-size, --grey or a larger --stride");
@@ -39,8 +42,6 @@ MatrixField compute_matrices(Compute& compute, const Image& image, const Covaria
   map_operator.compute_map(matrices);
   return matrices;
 }
-
-}  // namespace
 
 CovarianceMap analyze(Compute& compute, const Image& image, const FilterBank& bank,
                       const MapSettings& settings) {
@@ -59,7 +60,7 @@ CovarianceMap analyze(Compute& compute, const Image& image, const FilterBank& ba
       {},
       {}};
   check_magnitude(map.source, bank);
-  map.matrices = compute_matrices(compute, image, map);
+  map.matrices = matrices_like(compute, image, map);
   return map;
 }
 
@@ -96,8 +97,27 @@ double MapMismatch::operator()(const MatrixField& actual) const {
   return std::sqrt(std::max(sum, 0.0) / shape.cells()) / shape.order;
 }
 
+Image MapMismatch::by_window(const MatrixField& actual) const {
+  const MatrixField::Shape& shape = target_.shape();
+  const int order = shape.order;
+  Image image(shape.columns, shape.rows);
+  compute_.for_each(shape.rows, std::size_t{1} * order * order, [&](int row, float* scratch) {
+    Eigen::Map<Eigen::MatrixXf> product(scratch, order, order);
+    for (int cell = row * shape.columns; cell < (row + 1) * shape.columns; ++cell) {
+      const auto matrix = [&](const MatrixField& field) -> Eigen::MatrixXf {
+        return Eigen::MatrixXf::NullaryExpr(order, order,
+                                            [&](int i, int j) { return field.at(cell, i, j); });
+      };
+      product = matrix(metric_).lazyProduct(matrix(actual) - matrix(target_));
+      const float sum = product.cwiseProduct(product.transpose()).sum();
+      image.values[cell] = std::sqrt(std::max(sum, 0.0F)) / static_cast<float>(order);
+    }
+  });
+  return image;
+}
+
 double map_mismatch(Compute& compute, const Image& image, const CovarianceMap& target) {
-  return MapMismatch(compute, target.matrices)(compute_matrices(compute, image, target));
+  return MapMismatch(compute, target.matrices)(matrices_like(compute, image, target));
 }
 
 }  // namespace lowdim

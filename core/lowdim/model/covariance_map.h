@@ -59,13 +59,17 @@ class MapMismatch {
   MapMismatch(Compute& compute, const MatrixField& target);
   double operator()(const MatrixField& actual) const;
 
+  // Of each window alone.
+  Image by_window(const MatrixField& actual) const;
+
  private:
   Compute& compute_;
   const MatrixField& target_;
   MatrixField metric_;
 };
 
-// Of an image of the map's size.
+// Of an image of the map's size, analyzed as the map's own was.
+MatrixField matrices_like(Compute& compute, const Image& image, const CovarianceMap& map);
 double map_mismatch(Compute& compute, const Image& image, const CovarianceMap& target);
 
 }  // namespace lowdim

@@ -137,4 +137,24 @@ void Lbfgs::backtrack(double trial_value) {
   slope_ *= fraction;
 }
 
+void Lbfgs::exchange(State& state) {
+  Optimizer::exchange(state);
+  state.exchange("trial", trial_.point);
+  state.exchange("slope", slope_);
+  state.exchange("rejections", rejections_, 0, std::numeric_limits<int>::max());
+  state.exchange("stuck", stuck_);
+  int count = static_cast<int>(slots_.size());
+  state.exchange("pairs", count, 0, settings_.memory);
+  slots_.resize(count);
+  for (int i = 0; i < count; ++i) {
+    const std::string name = "pair" + std::to_string(i);
+    state.exchange(name + "_slot", slots_[i], 0, settings_.memory - 1);
+    Pair& pair = pairs_[slots_[i]];
+    state.exchange(name + "_step", pair.step);
+    state.exchange(name + "_change", pair.change);
+    state.exchange(name + "_step_changes", pair.step_changes);
+    state.exchange(name + "_change_changes", pair.change_changes);
+  }
+}
+
 }  // namespace lowdim

@@ -23,6 +23,7 @@ class Lbfgs : public Optimizer {
   void step(const Objective& objective) override;
   bool evaluated_point() const override { return evaluations_ > 0 && rejections_ == 0; }
   bool stuck() const override { return stuck_; }
+  void exchange(State& state) override;
 
  private:
   struct Pair {
@@ -48,8 +49,7 @@ class Lbfgs : public Optimizer {
   std::vector<double> coefficients_;
   std::vector<float> weights_;
   SecantProducts products_;
-  double slope_ = 0;  // gradient · (trial − point)
-  int evaluations_ = 0;
+  double slope_ = 0;    // gradient · (trial − point)
   int rejections_ = 0;  // in a row
   bool stuck_ = false;
 };

@@ -1,6 +1,7 @@
 #include "lowdim/optimize/optimizer.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace lowdim {
@@ -16,6 +17,13 @@ Optimizer::Optimizer(Compute& compute, std::span<const float> start, Box box)
   for (std::size_t i = 0; i < size_; ++i) {
     current_.point[i] = std::clamp(start[i], box_.lower[i], box_.upper[i]);
   }
+}
+
+void Optimizer::exchange(State& state) {
+  state.exchange("point", current_.point);
+  state.exchange("gradient", current_.gradient);
+  state.exchange("value", value_);
+  state.exchange("evaluations", evaluations_, 0, std::numeric_limits<int>::max());
 }
 
 }  // namespace lowdim

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "lowdim/compute/vector_steps.h"
+#include "lowdim/optimize/state.h"
 
 namespace lowdim {
 
@@ -23,6 +24,8 @@ class Optimizer {
   // Whether no step lowers the value any more.
   virtual bool stuck() const = 0;
 
+  virtual void exchange(State& state);
+
   std::span<const float> point() const { return {current_.point.data(), size_}; }
   double value() const { return value_; }
 
@@ -39,6 +42,7 @@ class Optimizer {
   Box box_;
   Iterate current_;
   double value_ = 0;
+  int evaluations_ = 0;
 };
 
 }  // namespace lowdim

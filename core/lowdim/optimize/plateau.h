@@ -1,6 +1,9 @@
 #pragma once
 
+#include <limits>
 #include <vector>
+
+#include "lowdim/optimize/state.h"
 
 namespace lowdim {
 
@@ -12,14 +15,19 @@ class Plateau {
   // Whether `value` is less than `least_gain` below the one recorded `steps` calls ago.
   bool reached(double value, double least_gain) {
     double& old = values_[count_ % values_.size()];
-    const bool flat = count_++ >= values_.size() && old - value <= least_gain;
+    const bool flat = count_++ >= std::ssize(values_) && old - value <= least_gain;
     old = value;
     return flat;
   }
 
+  void exchange(State& state) {
+    state.exchange("plateau_values", values_);
+    state.exchange("plateau_count", count_, 0, std::numeric_limits<int>::max());
+  }
+
  private:
   std::vector<double> values_;
-  std::size_t count_ = 0;
+  int count_ = 0;
 };
 
 }  // namespace lowdim

@@ -88,4 +88,16 @@ Image draw_synthesis(const Image& original, const Image& synthesis) {
                                        100 * relative_error(synthesis, original)))});
 }
 
+Image draw_mismatch(Compute& compute, const Image& image, const CovarianceMap& target) {
+  const Image windows =
+      MapMismatch(compute, target.matrices).by_window(matrices_like(compute, image, target));
+  const Image shown = displayable(image, target.source.least, target.source.greatest);
+  const Image heat = fitted(log_heat_colours(windows, 1e-4F, 1e-1F), 2 * kPanelSide);
+  return stacked({heading("Where the map is unmatched"),
+                  caption(fmt::format("Each window's mismatch, from 1e-4 (dark) to 0.1 on a log "
+                                      "scale. The worst is {:.2g}.",
+                                      peak(windows))),
+                  beside({fitted(shown, std::max(heat.width, heat.height)), heat})});
+}
+
 }  // namespace lowdim

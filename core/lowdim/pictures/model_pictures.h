@@ -14,4 +14,7 @@ Image draw_map(Compute& compute, const CovarianceMap& map);
 // The original, the synthesis, and their difference.
 Image draw_synthesis(const Image& original, const Image& synthesis);
 
+// Where an image's map is still unlike the target.
+Image draw_mismatch(Compute& compute, const Image& image, const CovarianceMap& target);
+
 }  // namespace lowdim
