@@ -47,6 +47,7 @@ include(cmake/ImageLibraries.cmake)
 
 if(NOT EMSCRIPTEN)
   lowdim_dependency(cli11 https://github.com/CLIUtils/CLI11.git v2.4.1 INCLUDE include)
+  lowdim_dependency(xxhash https://github.com/Cyan4973/xxHash.git v0.8.3 INCLUDE . SOURCES xxhash.c)
 endif()
 
 if(LOWDIM_BUILD_TESTS)

@@ -11,7 +11,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(lowdim_cli ${cli_sources})
 set_target_properties(lowdim_cli PROPERTIES OUTPUT_NAME lowdim)
 lowdim_compile_options(lowdim_cli)
-target_link_libraries(lowdim_cli PRIVATE lowdim_system lowdim_cli11)
+target_link_libraries(lowdim_cli PRIVATE lowdim_system lowdim_cli11 lowdim_xxhash)
 
 if(LOWDIM_BUILD_APP)
   add_subdirectory(desktop)

@@ -1,7 +1,9 @@
 """What the tests of the programs share. CTest sets LOWDIM_BIN."""
 
+import io
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
@@ -14,6 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(os.environ.get("LOWDIM_BIN", ROOT / "build/native/bin")).resolve()
 PHOTOS = ROOT / "assets/photos"
 DATA = Path(os.environ["LOWDIM_TEST_DATA"]).resolve() if "LOWDIM_TEST_DATA" in os.environ else None
+SANITIZED = "LOWDIM_SANITIZED" in os.environ
 needs_data = unittest.skipUnless(DATA, "LOWDIM_TEST_DATA is not set")
 
 
@@ -26,6 +29,16 @@ def photo(name, height, width, grey=True):
     pixels = np.asarray(Image.open(PHOTOS / f"{name}.png").convert("L" if grey else "RGB"))
     top, left = (pixels.shape[0] - height) // 2, (pixels.shape[1] - width) // 2
     return pixels[top : top + height, left : left + width] / 255
+
+
+def limited(kind, amount):
+    """Options for call() that put a cap, such as resource.RLIMIT_AS, on the program."""
+    return {"preexec_fn": lambda: resource.setrlimit(kind, (amount, amount))}
+
+
+def memory_cap(megabytes):
+    """AddressSanitizer and its kin reserve terabytes, so they run without the cap."""
+    return {} if SANITIZED else limited(resource.RLIMIT_AS, megabytes << 20)
 
 
 class ProgramTest(unittest.TestCase):
@@ -42,9 +55,17 @@ class ProgramTest(unittest.TestCase):
             cwd=self.folder, capture_output=True, text=True, errors="replace", **options,
         )
 
-    def lowdim(self, *arguments):
+    def spawn(self, *arguments, **options):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        process = subprocess.Popen(
+            [BIN / "lowdim", *map(str, arguments)], cwd=self.folder, text=True, **streams)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.kill)
+        return process
+
+    def lowdim(self, *arguments, **options):
         """The report of a run that must succeed."""
-        result = self.call(*arguments, "--json")
+        result = self.call(*arguments, "--json", **options)
         self.assertEqual(result.returncode, 0, result.stderr)
         return json.loads(result.stdout)
 
@@ -71,7 +92,26 @@ class ProgramTest(unittest.TestCase):
         return name
 
     def load(self, name):
-        return np.load(self.folder / name)
+        return np.load(io.BytesIO(self.bytes(name)))
+
+    def bytes(self, name):
+        return (self.folder / name).read_bytes()
+
+    def write(self, name, content):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_bytes(content)
+        return name
+
+    def picture(self, name):
+        return Image.open(io.BytesIO(self.bytes(name)))
+
+    def record(self, name):
+        """What a written image, bank or map says of how it was made."""
+        if name.endswith(".npz"):
+            return json.loads(str(self.load(name)["meta"]))
+        image = self.picture(name)
+        return json.loads(image.info["lowdim"] if name.endswith(".png") else image.tag_v2[270])
 
     def simd_names(self):
-        return self.call("demo", "--simd", "?", "-o", "x.png").stderr.split("has ")[1].strip().split(", ")
+        refusal = self.call("demo", "--simd", "?", "-o", "x.png").stderr
+        return refusal.split("has ")[1].strip().split(", ")

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/batch.h"
 #include "cli/command.h"
 #include "lowdim/version.h"
 
@@ -32,26 +33,81 @@ void add_option(CLI::App& parser, const Option& option, Invocation& call) {
   }
 }
 
+struct FileOption {
+  const char* name;
+  Path Invocation::* path;
+  Command::Files kind;
+  const char* placeholder;
+  const char* help;
+};
+
+// clang-format off
+constexpr FileOption kFileOptions[] = {
+    {"--start", &Invocation::start, Command::kStart, "IMAGE", "Start from this image [noise]"},
+    {"--mask", &Invocation::mask, Command::kStart, "IMAGE", "Hold the start's pixels where this is white"},
+    {"--unmatched", &Invocation::unmatched, Command::kUnmatched, "FILE", "Draw where the map is still unmatched, as a .png"},
+    {"--frames", &Invocation::frames, Command::kProgress, "DIR", "Save pictures of the progress here"},
+    {"--checkpoint", &Invocation::checkpoint, Command::kProgress, "FILE", "Save the run's state each minute and when it stops"},
+    {"--resume", &Invocation::resume, Command::kProgress, "FILE", "Continue the run of this checkpoint"},
+};
+// clang-format on
+
+CLI::Option* add_path(CLI::App& parser, const std::string& name, Path& path,
+                      std::string_view help) {
+  const auto store = [&path, name](const std::string& text) {
+    if (text.empty()) throw UsageError("{} '' is not a name", name);
+    path = text;
+  };
+  return parser.add_option_function<std::string>(name, store, std::string(help));
+}
+
+void add_batch_options(CLI::App& parser, const Command& command, Invocation& call) {
+  if ((command.groups & Option::kSolver) != 0) {
+    parser
+        .add_option_function<std::string>(
+            "--seeds", [&call](const std::string& text) { call.seeds = parse_seeds(text); },
+            "Make a result for each seed, such as 0-199 or 1,5,9")
+        ->type_name("LIST")
+        ->excludes("--seed");
+  }
+  if ((command.groups & Option::kWriting) != 0) {
+    parser
+        .add_option_function<std::string>(
+            "--format", [&call](const std::string& text) { call.format = parse_format(text); },
+            "Format of the results in a folder [png]")
+        ->type_name("png|tif|npy");
+  }
+}
+
 void add_command(CLI::App& program, const Command& command, Invocation& call) {
   CLI::App& parser = *program.add_subcommand(std::string(command.name), std::string(command.help));
   if (!command.alias.empty()) parser.alias(std::string(command.alias));
   parser.preparse_callback([&](std::size_t /*arguments*/) { call.command = &command; });
   const auto add_input = [&call](const std::string& name) { call.inputs.emplace_back(name); };
-  const std::string inputs_help(command.inputs_help);
+  const bool each = command.inputs == Command::Inputs::kEach;
+  const std::string inputs_help =
+      fmt::format("{}{}", command.inputs_help, each ? "; or many, or folders of them" : "");
   if (command.inputs == Command::Inputs::kOne) {
     parser.add_option_function<std::string>("input", add_input, inputs_help)->required();
-  } else if (command.inputs == Command::Inputs::kAny) {
-    parser.add_option("inputs", inputs_help)->expected(0, -1)->allow_extra_args()->each(add_input);
+  } else if (command.inputs != Command::Inputs::kNone) {
+    parser.add_option("input", inputs_help)
+        ->expected(each ? 1 : 0, -1)
+        ->allow_extra_args()
+        ->each(add_input)
+        ->required(each);
   }
-  parser
-      .add_option_function<std::string>(
-          "-o,--output", [&call](const std::string& name) { call.output = name; },
-          std::string(command.output_help))
-      ->type_name("FILE")
+  add_path(parser, "-o,--output", call.output,
+           fmt::format("{}{}", command.output_help, each ? "; or a folder for many" : ""))
+      ->type_name("PATH")
       ->required();
   for (const Option& option : option_table()) {
     if ((option.group & command.groups) != 0) add_option(parser, option, call);
   }
+  for (const FileOption& option : kFileOptions) {
+    if ((option.kind & command.files) == 0) continue;
+    add_path(parser, option.name, call.*option.path, option.help)->type_name(option.placeholder);
+  }
+  if (each) add_batch_options(parser, command, call);
   parser.add_flag("--json", call.json, "Print the report as one JSON object");
 }
 
@@ -77,6 +133,9 @@ std::optional<Invocation> parse_arguments(int count, char** arguments) {
   }
   if (!call.command) throw UsageError("no command was given; see 'lowdim --help'");
   check(call.options);
+  if (!call.mask.empty() && call.start.empty()) {
+    throw UsageError("--mask needs --start, whose values it holds");
+  }
   return call;
 }
 

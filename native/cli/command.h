@@ -22,12 +22,33 @@ struct Invocation {
   std::vector<const Option*> given;
   bool json = false;
 
-  // The options that decide the result, to be saved with it.
+  // Each is empty unless it was given.
+  Path start;
+  Path mask;
+  Path unmatched;
+  Path frames;
+  Path checkpoint;
+  Path resume;
+
+  // These ask for a batch.
+  std::vector<int> seeds;
+  std::string format;
+  bool part_of_batch = false;
+
+  // The options that decide the result, to be saved with it. Files come with their checksums.
   Json settings(const Compute& compute) const;
 };
 
 struct Command {
-  enum class Inputs { kNone, kOne, kAny };
+  // A command that takes kEach is written for one input, and batch.h runs it for each of many.
+  enum class Inputs { kNone, kOne, kEach, kAny };
+
+  // Bits for the options that name files.
+  enum Files : unsigned {
+    kStart = 1U << 0U,      // --start and --mask
+    kUnmatched = 1U << 1U,  // --unmatched
+    kProgress = 1U << 2U,   // --frames, --checkpoint and --resume, which run_resumable() serves
+  };
 
   std::string_view name;
   std::string_view help;
@@ -39,6 +60,7 @@ struct Command {
   // Writes the output and returns the report.
   Json (*run)(const Invocation&, Compute&);
   std::string_view alias{};
+  unsigned files = 0;
 };
 
 std::span<const Command> commands();

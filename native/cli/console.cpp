@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cstdio>
 #include <nlohmann/json.hpp>
+#include <set>
+
+#include "lowdim/error.h"
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>
@@ -15,8 +18,7 @@
 namespace lowdim::cli {
 namespace {
 
-constexpr double kSecondsBetweenUpdates = 0.2;
-constexpr std::string_view kClearLine = "\r\033[K";
+std::string status_prefix;
 
 std::string printable(std::string_view text) {
   std::string result;
@@ -46,29 +48,32 @@ void print_fields(const Json& report, int indent) {
 }  // namespace
 
 void tell(std::string_view message) {
+  show_status("");
   std::fputs(fmt::format("lowdim: {}\n", printable(message)).c_str(), stderr);
 }
 
+void tell_once(const std::string& message) {
+  static std::set<std::string> told;
+  if (told.insert(message).second) tell(message);
+}
+
 void print_report(const Json& report, bool as_json) {
+  show_status("");
   if (as_json) {
     fmt::print("{}\n", to_text(report));
   } else {
     print_fields(report, 0);
   }
+  if (std::fflush(stdout) != 0) throw Error("cannot write the report to standard output");
 }
 
-void run_with_progress(Job& job, std::string_view activity) {
-  if (isatty(fileno(stderr)) == 0) return job.run();
-  const double setup = job.seconds();
-  for (double shown = setup; !job.done(); job.step()) {
-    if (job.seconds() - shown < kSecondsBetweenUpdates) continue;
-    shown = job.seconds();
-    const double left = (shown - setup) / job.steps() * (job.most_steps() - job.steps());
-    // The cursor goes back, so that an error writes over the line.
-    fmt::print(stderr, "{}{}: step {} of at most {}, about {:.0f} s left\r", kClearLine, activity,
-               job.steps(), job.most_steps(), left);
-  }
-  fmt::print(stderr, "{}", kClearLine);
+void show_status(std::string_view text) {
+  static const bool terminal = isatty(fileno(stderr)) != 0;
+  if (!terminal) return;
+  const std::string line = text.empty() ? "" : status_prefix + printable(text);
+  std::fputs(fmt::format("\r\033[K{}", line).c_str(), stderr);
 }
+
+void set_status_prefix(std::string prefix) { status_prefix = std::move(prefix); }
 
 }  // namespace lowdim::cli

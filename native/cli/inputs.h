@@ -10,9 +10,14 @@ namespace lowdim::cli {
 Image decode_input_image(const Path& path, ByteView bytes, const Options& options);
 Image read_image(const Path& path, const Options& options);
 
+bool is_model(const Path& path, ByteView bytes);
+CovarianceMap decode_input_map(const Path& path, ByteView bytes);
+
+// Empty for a built-in bank.
+Path bank_file(const Options& options);
 FilterBank read_bank(const Options& options);
 
-// Checks the output against every file that the command reads.
-void check_output(const Invocation& call, std::string_view required_extension = "");
+// As xxh128sum prints it.
+std::string checksum(ByteView bytes);
 
 }  // namespace lowdim::cli

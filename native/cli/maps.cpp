@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/inputs.h"
+#include "cli/outputs.h"
 #include "lowdim/jobs/job.h"
 #include "lowdim/jobs/preparation.h"
 #include "lowdim/model/model_files.h"
@@ -9,14 +10,16 @@
 namespace lowdim::cli {
 namespace {
 
-Json save_map(const Path& path, const CovarianceMap& map, const Json& settings, double seconds) {
-  write_file(path, encode_map(map, settings));
+Json save_map(const Invocation& call, const CovarianceMap& map, const Json& settings,
+              double seconds) {
   const MatrixField::Shape& shape = map.matrices.shape();
-  return {{"seconds", seconds},
-          {"rows", shape.rows},
-          {"columns", shape.columns},
-          {"responses", shape.order},
-          {"measurements", map.measurements()}};
+  Json report = {{"seconds", seconds},
+                 {"rows", shape.rows},
+                 {"columns", shape.columns},
+                 {"responses", shape.order},
+                 {"measurements", map.measurements()}};
+  save_result(call, encode_map(map, settings), report);
+  return report;
 }
 
 }  // namespace
@@ -28,7 +31,8 @@ Json run_analyze(const Invocation& call, Compute& compute) {
   const Stopwatch stopwatch;
   const CovarianceMap map =
       concerning(call.inputs[0], [&] { return analyze(compute, image, bank, call.options); });
-  return save_map(call.output, map, call.settings(compute), stopwatch.seconds());
+  const double seconds = stopwatch.seconds();
+  return save_map(call, map, call.settings(compute), seconds);
 }
 
 Json run_edit(const Invocation& call, Compute& compute) {
@@ -36,12 +40,12 @@ Json run_edit(const Invocation& call, Compute& compute) {
     throw UsageError("edit needs one of --threshold, --adaptive, --power and --rank");
   }
   check_output(call, ".npz");
-  const Bytes bytes = read_file(call.inputs[0]);
-  CovarianceMap map = concerning(call.inputs[0], [&] { return decode_map(bytes); });
+  const MappedFile file(call.inputs[0]);
+  CovarianceMap map = decode_input_map(call.inputs[0], file.bytes());
   const Stopwatch stopwatch;
   apply_edits(compute, map, call.options);
   const double seconds = stopwatch.seconds();
-  return save_map(call.output, map, decode_settings(bytes), seconds);
+  return save_map(call, map, decode_settings(file.bytes()), seconds);
 }
 
 }  // namespace lowdim::cli

@@ -1,8 +1,9 @@
 // The commands that end in a labelled picture: show and demo.
 #include <nlohmann/json.hpp>
 
-#include "cli/console.h"
 #include "cli/inputs.h"
+#include "cli/outputs.h"
+#include "cli/running.h"
 #include "cli/training_images.h"
 #include "lowdim/image/codecs.h"
 #include "lowdim/jobs/preparation.h"
@@ -11,23 +12,18 @@
 #include "lowdim/model/model_files.h"
 #include "lowdim/pictures/layout.h"
 #include "lowdim/pictures/model_pictures.h"
+#include "system/memory.h"
 #include "system/photos.h"
 
 namespace lowdim::cli {
 namespace {
 
-Json save_picture(const Path& path, const Image& content) {
-  const Image picture = sheet(content);
-  write_file(path, encode_image(picture, ImageFormat::kPng));
-  return {{"width", picture.width}, {"height", picture.height}};
-}
-
 std::variant<FilterBank, CovarianceMap> read_model(const Path& path) {
   Options as_bank;
   as_bank.bank = path.string();
   if (std::optional bank = builtin_bank(as_bank)) return *std::move(bank);
-  const Bytes bytes = read_file(path);
-  return concerning(path, [&] { return decode_model(bytes); });
+  const MappedFile file(path);
+  return concerning(path, [&] { return decode_model(file.bytes(), memory_limit()); });
 }
 
 }  // namespace
@@ -36,15 +32,18 @@ Json run_show(const Invocation& call, Compute& compute) {
   check_output(call, ".png");
   const auto model = read_model(call.inputs[0]);
   const auto* map = std::get_if<CovarianceMap>(&model);
-  return save_picture(
-      call.output, map ? draw_map(compute, *map) : draw_bank(compute, std::get<FilterBank>(model)));
+  const Image picture =
+      sheet(map ? draw_map(compute, *map) : draw_bank(compute, std::get<FilterBank>(model)));
+  Json report = {{"width", picture.width}, {"height", picture.height}};
+  save_result(call, encode_image(picture, ImageFormat::kPng), report);
+  return report;
 }
 
 Json run_demo(const Invocation& call, Compute& compute) {
   check_output(call, ".png");
   const Stopwatch stopwatch;
   Options options = call.options;
-  Training training(compute, training_images({}, options), options);
+  Training training(compute, training_images({}, options).set, options);
   run_with_progress(training, "learning");
   const FilterBank bank = training.sorted_bank();
 
@@ -66,7 +65,8 @@ Json run_demo(const Invocation& call, Compute& compute) {
        caption(fmt::format("Window {}, stride {}: {} measurements for {} pixels.", options.window,
                            options.stride, map.measurements(), original.pixels())),
        draw_synthesis(original, image)});
-  save_picture(call.output, stacked({draw_bank(compute, bank), lower}, 28));
+  save_image(call, sheet(stacked({draw_bank(compute, bank), lower}, 28)), call.settings(compute),
+             report);
   return report;
 }
 

@@ -1,22 +1,29 @@
 #include <nlohmann/json.hpp>
 
-#include "cli/console.h"
-#include "cli/inputs.h"
+#include "cli/outputs.h"
+#include "cli/running.h"
 #include "cli/training_images.h"
 #include "lowdim/jobs/training.h"
 #include "lowdim/model/model_files.h"
+#include "lowdim/pictures/layout.h"
+#include "lowdim/pictures/model_pictures.h"
 
 namespace lowdim::cli {
 
 Json run_train(const Invocation& call, Compute& compute) {
   check_output(call, ".npz");
-  Training training(compute, training_images(call.inputs, call.options), call.options);
-  run_with_progress(training, "learning");
+  TrainingImages images = training_images(call.inputs, call.options);
+  const int count = images.set.added();
+  Training training(compute, std::move(images.set), call.options);
+  run_resumable(call, training, "learning",
+                [&] { return sheet(draw_bank(compute, training.bank())); });
   Json report = training.full_report();
+  report.update({{"images", count}, {"skipped", images.skipped}});
   Json settings = call.settings(compute);
   settings["final_weights"] = {{"reconstruction", training.weights().reconstruction},
                                {"diversity", training.weights().diversity}};
-  write_file(call.output, encode_bank(training.sorted_bank(), settings));
+  if (is_unfinished(report)) settings["unfinished"] = true;
+  save_result(call, encode_bank(training.sorted_bank(), settings), report);
   return report;
 }
 

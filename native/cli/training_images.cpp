@@ -1,51 +1,61 @@
 #include "cli/training_images.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "cli/console.h"
 #include "cli/inputs.h"
-#include "lowdim/learning/ensemble.h"
 #include "system/photos.h"
 
 namespace lowdim::cli {
 namespace {
 
-Image decode_usable(const Path& path, ByteView bytes, const Options& options) {
+void add_image(const Path& path, ByteView bytes, const Options& options, TrainingSet& set) {
+  show_status(fmt::format("reading image {}", set.added() + 1));
   Image image = decode_input_image(path, bytes, options);
-  concerning(path, [&] { check_training_image(image, options.kernel); });
-  return image;
+  concerning(path, [&] { set.add(std::move(image)); });
 }
 
-void add_folder(const Path& folder, const Options& options, std::vector<Image>& images) {
-  std::vector<Path> paths(std::filesystem::directory_iterator(folder), {});
-  std::ranges::sort(paths);
-  const std::size_t before = images.size();
-  for (const Path& path : paths) {
+void add_folder(const Path& folder, const Options& options, TrainingImages& images) {
+  for (const Path& path : list_folder(folder)) {
     try {
-      images.push_back(decode_usable(path, read_file(path), options));
+      if (path.filename().string().starts_with('.')) throw Error("'{}': hidden", path.string());
+      if (!is_folder(path)) {
+        add_image(path, MappedFile(path).bytes(), options, images.set);
+      } else if (std::filesystem::is_symlink(path)) {  // which could lead in a circle
+        throw Error("'{}': a link to a folder, which is read only if it is named", path.string());
+      } else {
+        add_folder(path, options, images);
+      }
     } catch (const Error& error) {
       tell(fmt::format("skipped {}", error.what()));
+      ++images.skipped;
     }
   }
-  if (images.size() == before) throw Error("'{}' holds no image to learn from", folder.string());
 }
 
 }  // namespace
 
-std::vector<Image> training_images(std::span<const Path> inputs, Options options) {
+TrainingImages training_images(std::span<const Path> inputs, Options options) {
   options.grey = true;
-  std::vector<Image> images;
+  TrainingImages images{TrainingSet(options.kernel, options.log_intensity)};
   for (const Path& input : inputs) {
-    if (std::error_code ignored; std::filesystem::is_directory(input, ignored)) {
+    const int before = images.set.added();
+    if (is_folder(input)) {
       add_folder(input, options, images);
     } else {
-      images.push_back(decode_usable(input, read_file(input), options));
+      add_image(input, MappedFile(input).bytes(), options, images.set);
     }
+    if (images.set.added() == before)
+      throw Error("'{}' holds no image to learn from", input.string());
   }
   if (inputs.empty()) {
     for (const EmbeddedFile& photo : embedded_photos()) {
-      images.push_back(decode_usable(photo.name, photo.bytes, options));
+      add_image(photo.name, photo.bytes, options, images.set);
     }
+  }
+  if (images.set.sampled()) {
+    tell(fmt::format("learning from a sample of at most {} megapixels of the {} images",
+                     TrainingSet::kUsualBudget / 1'000'000, images.set.added()));
   }
   return images;
 }

@@ -1,15 +1,21 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "lowdim/jobs/options.h"
+#include "lowdim/learning/training_set.h"
 #include "system/files.h"
 
 namespace lowdim::cli {
 
-// The luma of the named images, of those in the named folders, or else of the built-in photographs.
-// What cannot be used is an error if it was named, and is skipped with a notice if it was found.
-std::vector<Image> training_images(std::span<const Path> inputs, Options options);
+struct TrainingImages {
+  TrainingSet set;
+  int skipped = 0;
+};
+
+// The named images, those in and under the named folders, or else the built-in photographs, read
+// one at a time. What cannot be used is an error if it was named, and is skipped with a notice if
+// it was found.
+TrainingImages training_images(std::span<const Path> inputs, Options options);
 
 }  // namespace lowdim::cli

@@ -1,36 +1,74 @@
 #include "system/files.h"
 
+#include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
 #include <random>
 #include <system_error>
+
+#if __has_include(<sys/mman.h>)
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#define LOWDIM_POSIX
+#endif
 
 namespace lowdim {
 namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(std::string_view verb, const Path& path, std::error_code cause) {
-  throw Error("cannot {} '{}': {}", verb, path.string(), cause.message());
+[[noreturn]] void cannot_read(const Path& path, std::string_view cause) {
+  throw Error("cannot read '{}': {}", path.string(), cause);
 }
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
+std::string last_error() { return std::generic_category().message(errno); }
+
+std::size_t size_of(const Path& path) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error == std::errc::not_supported) cannot_read(path, "it is a pipe or a device, not a file");
+  if (error) cannot_read(path, error.message());
+  return size;
+}
+
+// Follows links, also to a file that does not exist yet.
+Path resolved(const Path& path, std::error_code& error) {
+  const Path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  if (std::error_code ignored; !error && fs::is_symlink(target, ignored)) {
+    return fs::weakly_canonical(target.parent_path() / fs::read_symlink(target), error);
+  }
+  return target;
+}
+
+// So that a crash after the rename cannot leave an empty file.
+bool flush_to_disk([[maybe_unused]] const Path& path) {
+#ifdef LOWDIM_POSIX
+  const int file = open(path.c_str(), O_WRONLY);
+  const bool flushed = fsync(file) == 0 || (errno != ENOSPC && errno != EDQUOT && errno != EIO);
+  close(file);
+  return flushed;
+#else
+  return true;
+#endif
+}
 
 // A hidden file beside the output, which is gone afterwards unless it has taken the output's place.
 class Draft {
  public:
   explicit Draft(const Path& output) : output_(output) {
     std::error_code error;
-    target_ = fs::weakly_canonical(fs::absolute(output), error);  // writes through a link
-    if (error) fail("write", output, error);
+    target_ = resolved(output, error);
+    if (error) throw WriteError(output, error.message());
     if (fs::exists(target_, error)) {
-      if (!fs::is_regular_file(target_))
-        throw Error("cannot write '{}': not a file", output.string());
-      if (!std::ofstream(target_, std::ios::app)) fail("write", output, last_error());
+      if (!fs::is_regular_file(target_)) throw WriteError(output, "it is not a file");
+      if (!std::ofstream(target_, std::ios::app)) throw WriteError(output, last_error());
     }
+    if (error) throw WriteError(output, error.message());
     path_ = target_.parent_path() / fmt::format(".lowdim-{:08x}.tmp", std::random_device()());
     stream_.open(path_, std::ios::binary);
-    if (!stream_) fail("write", output, last_error());
+    if (!stream_) throw WriteError(output, last_error());
   }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
@@ -41,16 +79,20 @@ class Draft {
     fs::remove(path_, ignored);
   }
 
-  void publish(ByteView bytes) {
+  void write(ByteView bytes) {
     stream_.write(as_text(bytes).data(), std::ssize(bytes));
     stream_.close();
-    if (!stream_) fail("write", output_, last_error());
+    if (!stream_) throw WriteError(output_, last_error());
+  }
+
+  void publish() {
+    if (!flush_to_disk(path_)) throw WriteError(output_, last_error());
     std::error_code error;
     if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
       fs::permissions(path_, old.permissions(), error);
     }
     fs::rename(path_, target_, error);
-    if (error) fail("write", output_, error);
+    if (error) throw WriteError(output_, error.message());
   }
 
  private:
@@ -63,15 +105,57 @@ class Draft {
 }  // namespace
 
 Bytes read_file(const Path& path) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
-  if (error) fail("read", path, error);
-  Bytes bytes(size);
+  Bytes bytes(size_of(path));
   std::ifstream stream(path, std::ios::binary);
   if (!stream.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
-    fail("read", path, last_error());
+    cannot_read(path, last_error());
   }
   return bytes;
+}
+
+MappedFile::MappedFile(const Path& path) {
+#ifdef LOWDIM_POSIX
+  const std::size_t size = size_of(path);
+  if (size == 0) return;
+  const int file = open(path.c_str(), O_RDONLY);
+  if (file < 0) cannot_read(path, last_error());
+  void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
+  const std::string cause = last_error();
+  close(file);
+  if (start == MAP_FAILED) cannot_read(path, cause);
+  owner_ = std::shared_ptr<void>(start, [size](void* mapping) { munmap(mapping, size); });
+  bytes_ = {static_cast<const std::uint8_t*>(start), size};
+#else
+  const auto content = std::make_shared<Bytes>(read_file(path));
+  owner_ = content;
+  bytes_ = *content;
+#endif
+}
+
+bool same_file(const Path& one, const Path& other) {
+  std::error_code error;
+  if (fs::exists(one, error)) return fs::equivalent(one, other, error);
+  const Path target = resolved(one, error);
+  return !error && target == resolved(other, error);
+}
+
+std::vector<Path> list_folder(const Path& folder) {
+  std::error_code error;
+  std::vector<Path> paths(fs::directory_iterator(folder, error), {});
+  if (error) cannot_read(folder, error.message());
+  std::ranges::sort(paths);
+  return paths;
+}
+
+bool is_folder(const Path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+void make_folder(const Path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw WriteError(folder, error.message());
 }
 
 void check_output(const Path& path, std::span<const Path> inputs) {
@@ -80,9 +164,13 @@ void check_output(const Path& path, std::span<const Path> inputs) {
       throw UsageError("output '{}' is also an input, and would be lost", path.string());
     }
   }
-  const Draft probe(path);
+  Draft(path).write(Bytes(1));  // a full disk takes an empty file, and no more
 }
 
-void write_file(const Path& path, ByteView bytes) { Draft(path).publish(bytes); }
+void write_file(const Path& path, ByteView bytes) {
+  Draft draft(path);
+  draft.write(bytes);
+  draft.publish();
+}
 
 }  // namespace lowdim

@@ -1,8 +1,10 @@
 #include "system/memory.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <limits>
+#include <string>
 
 #if __has_include(<sys/resource.h>)
 #include <sys/resource.h>
@@ -10,6 +12,26 @@
 #endif
 
 namespace lowdim {
+namespace {
+
+// A container or a cluster's scheduler caps our group, or one above it. Lines are ID:KINDS:PATH.
+[[maybe_unused]] double control_group_limit() {
+  double limit = std::numeric_limits<double>::infinity();
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool first_version = line.find(":memory:") != std::string::npos;
+    if (!first_version && !line.starts_with("0::")) continue;
+    std::filesystem::path folder = first_version ? "/sys/fs/cgroup/memory" : "/sys/fs/cgroup";
+    for (const auto& part : std::filesystem::path(line.substr(line.find(":/") + 1))) {
+      folder /= part.relative_path();
+      std::ifstream file(folder / (first_version ? "memory.limit_in_bytes" : "memory.max"));
+      if (double cap = 0; file >> cap) limit = std::min(limit, cap);
+    }
+  }
+  return limit;
+}
+
+}  // namespace
 
 double memory_limit() {
   double limit = std::numeric_limits<double>::infinity();
@@ -20,9 +42,7 @@ double memory_limit() {
       limit = std::min(limit, static_cast<double>(cap.rlim_cur));
     }
   }
-  if (double cap = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> cap) {
-    limit = std::min(limit, cap);
-  }
+  limit = std::min(limit, control_group_limit());
 #endif
   return limit;
 }

@@ -112,8 +112,9 @@ void check_rest(std::string_view rest, ImageBuilder& builder) {
 }  // namespace
 
 DecodedImage decode_pnm(ByteView bytes, const Reading& reading) {
-  Scanner scanner(as_text(bytes).substr(2));
-  const Header header = read_header(as_text(bytes)[1], scanner);
+  const std::string_view text = as_text(bytes).substr(as_text(bytes).find('P'));
+  Scanner scanner(text.substr(2));
+  const Header header = read_header(text[1], scanner);
   const ByteView raster = bytes_of(find_raster(header, scanner));
   const SampleType type{.bits = header.bits(), .big_endian = true};
   const auto maximum = static_cast<double>(header.maximum);

@@ -9,12 +9,14 @@
 
 namespace lowdim {
 
+inline constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+
 // What to keep of an image, in this order. The crop is of the upright image.
 struct Reading {
   std::optional<Rectangle> crop{};
   bool grey = false;
   std::optional<int> max_size{};
-  double memory_limit = std::numeric_limits<double>::infinity();  // in bytes, for what is kept
+  double memory_limit = kNoLimit;  // in bytes, for what is kept
 };
 
 struct DecodedImage {

@@ -11,7 +11,9 @@ namespace lowdim {
 
 using Archive = std::map<std::string, Bytes, std::less<>>;
 
-inline bool is_zip(ByteView bytes) { return as_text(bytes).starts_with("PK"); }
+inline bool is_zip(ByteView bytes) {
+  return as_text(bytes).starts_with("PK\3\4") || as_text(bytes).starts_with("PK\5\6");
+}
 
 Archive decode_zip(ByteView bytes);
 

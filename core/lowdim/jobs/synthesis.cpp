@@ -188,6 +188,7 @@ void Synthesis::advance() {
 
 Image Synthesis::image() const {
   Image image(source_.width, source_.height, source_.channels, source_.depth);
+  image.profile = source_.profile;
   // Changing scale rounds, which must not take a pixel on a bound past it.
   const bool bounded = stage().solver != kPaper || source_.least == source_.greatest;
   std::ranges::transform(

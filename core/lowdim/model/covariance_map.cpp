@@ -59,6 +59,7 @@ CovarianceMap analyze(Compute& compute, const Image& image, const FilterBank& ba
       {image.width, image.height, image.channels, image.depth, mean, least, greatest, offset},
       {},
       {}};
+  map.source.profile = image.profile;
   check_magnitude(map.source, bank);
   map.matrices = matrices_like(compute, image, map);
   return map;

@@ -20,6 +20,7 @@ struct MapSource {
   float least = 0;
   float greatest = 0;
   float offset = 0;  // added to a signed image before analysis, since x and −x have one map
+  Bytes profile{};
 };
 
 struct MapEdit {

@@ -28,35 +28,75 @@ Archive bank_archive(const FilterBank& bank, const Json& settings, const Json& m
   return archive;
 }
 
-Archive open_archive(ByteView bytes) {
-  if (bytes.empty()) throw Error("the file is empty");
-  if (!is_zip(bytes)) throw Error("not a bank or a map, which are .npz files");
-  return decode_zip(bytes);
-}
-
-NpyArray member(const Archive& archive, std::string_view name) {
-  const auto found = archive.find(fmt::format("{}.npy", name));
-  if (found == archive.end()) throw Error("the archive has no array '{}'", name);
-  return NpyArray(found->second);
-}
-
-Json read_meta(const Archive& archive) {
-  Json meta = Json::parse(member(archive, "meta").text(), nullptr, false);
-  if (!meta.is_object()) throw Error("its 'meta' is not a JSON object");
-  if (const Json& format = meta["format_version"]; format.is_number() && format > kFormatVersion) {
-    throw Error("the file has format version {}, and lowdim {} reads up to {}", format.dump(),
-                version(), kFormatVersion);
+// Unpacks an array only once its header has been judged, since a small archive can hold huge ones.
+class ArrayReader {
+ public:
+  explicit ArrayReader(ByteView bytes) : bytes_(bytes) {
+    if (bytes.empty()) throw Error("the file is empty");
+    if (!is_zip(bytes)) throw Error("not a bank or a map, which are .npz files");
   }
-  return meta;
+
+  bool has(std::string_view name) const { return unpack(name, 0).has_value(); }
+
+  // Returns use(array), after check(header) has passed.
+  template <class Check, class Use>
+  auto read(std::string_view name, const Check& check, const Use& use) const {
+    constexpr std::size_t kLongestHeader = 1U << 14U;
+    const std::optional start = unpack(name, kLongestHeader);
+    if (!start) throw Error("the archive has no array '{}'", name);
+    try {
+      const NpyHeader header(*start);
+      check(header);
+      // Asking for a byte more reaches the checksum.
+      const Bytes whole =
+          *unpack(name, header.size + static_cast<std::size_t>(header.data_bytes()) + 1);
+      return use(NpyArray(whole));
+    } catch (const Error& error) {
+      throw Error("in '{}': {}", name, error.what());
+    }
+  }
+
+ private:
+  std::optional<Bytes> unpack(std::string_view name, std::size_t most) const {
+    return read_zip_member(bytes_, fmt::format("{}.npy", name), most);
+  }
+
+  ByteView bytes_;
+};
+
+void check_small(const NpyHeader& header) {
+  if (header.data_bytes() > 2e7) throw Error("{:.0f} bytes are too many", header.data_bytes());
 }
 
-FilterBank bank_from(const NpyArray& array) {
-  const ArrayShape& shape = array.shape();
+Json read_meta(const ArrayReader& archive) {
+  return archive.read("meta", check_small, [](const NpyArray& array) {
+    const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
+      if (depth > 32) throw Error("its JSON is nested more than 32 deep");
+      return true;
+    };
+    Json meta = Json::parse(array.text(), shallow, false);
+    if (!meta.is_object()) throw Error("the text is not a JSON object");
+    const Json format = meta.value("format_version", Json(kFormatVersion));
+    if (!format.is_number() || format > kFormatVersion) {
+      throw Error("the file has format version {}, and lowdim {} reads up to {}", to_text(format),
+                  version(), kFormatVersion);
+    }
+    return meta;
+  });
+}
+
+void check_bank_shape(const NpyHeader& header) {
+  const ArrayShape& shape = header.shape;
   if (shape.size() != 3 || shape[1] != shape[2] || shape[0] < kFewestFilters ||
       shape[0] > kMostFilters || shape[1] < 1 || shape[1] > kLargestKernel) {
     throw Error("an array of shape {} is not a bank: {} to {} square filters of up to {}x{}",
                 describe(shape), kFewestFilters, kMostFilters, kLargestKernel, kLargestKernel);
   }
+  check_small(header);
+}
+
+FilterBank bank_from(const NpyArray& array) {
+  const ArrayShape& shape = array.shape();
   FilterBank bank(static_cast<int>(shape[0]), static_cast<int>(shape[1]));
   bank.taps = array.numbers();
   if (energy(bank.taps) == 0) throw Error("the bank's filters are all zeros");
@@ -83,12 +123,29 @@ Bytes encode_matrices(const MatrixField& field) {
   return encode_npy(array_shape(shape), values);
 }
 
-MatrixField matrices_from(const NpyArray& array, const MatrixField::Shape& shape) {
-  if (array.shape() != array_shape(shape)) {
-    throw Error("the map has shape {}, and its image, bank and stride call for {}",
-                describe(array.shape()), describe(array_shape(shape)));
+void check_map_shape(const NpyHeader& header, const MatrixField::Shape& shape,
+                     double memory_limit) {
+  if (header.shape != array_shape(shape) || header.is_text()) {
+    throw Error("the map has shape {}, and its image, bank and stride call for {} numbers",
+                describe(header.shape), describe(array_shape(shape)));
   }
+  // As stored, as floats, and as the field.
+  const double bytes = header.data_bytes() * (1 + 8.0 / header.item_size);
+  if (bytes > std::min<double>(memory_limit, PTRDIFF_MAX)) {
+    throw Error(
+        "reading shape {} needs {:.2g} GB of memory, which is more than there is; analyze with a "
+        "larger --stride",
+        describe(header.shape), bytes / 1e9);
+  }
+}
+
+float largest_magnitude(std::span<const float> values) {
+  return std::abs(std::ranges::max(values, {}, [](float value) { return std::abs(value); }));
+}
+
+MatrixField matrices_from(const NpyArray& array, const MatrixField::Shape& shape) {
   const std::vector<float> values = array.numbers();
+  const float rounding = 1e-7F * largest_magnitude(values);
   const std::size_t order = shape.order;
   MatrixField field(shape);
   for (int cell = 0; cell < shape.cells(); ++cell) {
@@ -97,13 +154,12 @@ MatrixField matrices_from(const NpyArray& array, const MatrixField::Shape& shape
       continue;
     }
     const std::span matrix(&values[cell * order * order], order * order);
-    const float largest =
-        std::abs(std::ranges::max(matrix, {}, [](float v) { return std::abs(v); }));
+    const float tolerance = 1e-3F * largest_magnitude(matrix) + rounding;
     for (int i = 0; i < shape.order; ++i) {
       for (int j = i; j < shape.order; ++j) {
         const float upper = matrix[i * order + j];
         const float lower = matrix[j * order + i];
-        if (std::abs(upper - lower) > 1e-3F * largest) {
+        if (std::abs(upper - lower) > tolerance) {
           throw Error("the covariance at [{}, {}] is not symmetric: {:g} against {:g}",
                       cell / shape.columns, cell % shape.columns, upper, lower);
         }
@@ -119,7 +175,7 @@ Number meta_number(Json& section, const char* key, double least, double greatest
   const Json value = section.is_object() ? section[key] : Json();
   const bool fits = value.is_number() && value >= least && value <= greatest;
   if (!fits || (std::is_integral_v<Number> && value != std::floor(value.get<double>()))) {
-    throw Error("its 'meta' gives {} as {}, outside {:g} to {:g}", key, value.dump(), least,
+    throw Error("its 'meta' gives {} as {}, outside {:g} to {:g}", key, to_text(value), least,
                 greatest);
   }
   return value.get<Number>();
@@ -141,16 +197,16 @@ MapSource source_from(Json& image) {
   }
   const Json& depth = image["depth"];
   if (depth != 8 && depth != 16 && depth != "float") {
-    throw Error("its 'meta' gives depth as {}, not 8, 16 or \"float\"", depth.dump());
+    throw Error("its 'meta' gives depth as {}, not 8, 16 or \"float\"", to_text(depth));
   }
   source.depth = depth == 8 ? Depth::k8 : depth == 16 ? Depth::k16 : Depth::kFloat;
   return source;
 }
 
-CovarianceMap map_from(const Archive& archive, Statistic statistic) {
+CovarianceMap map_from(const ArrayReader& archive, Statistic statistic, double memory_limit) {
   Json meta = read_meta(archive);
   CovarianceMap map;
-  map.bank = bank_from(member(archive, "filters"));
+  map.bank = archive.read("filters", check_bank_shape, bank_from);
   map.source = source_from(meta["image"]);
   map.settings.window = meta_number<int>(meta["settings"], "window", 1, kLargestWindow);
   map.settings.stride = meta_number<int>(meta["settings"], "stride", 1, map.settings.window);
@@ -159,8 +215,16 @@ CovarianceMap map_from(const Archive& archive, Statistic statistic) {
     const auto amount = meta_number<double>(edit, "amount", 0, 1e30);
     map.edits.push_back({edit["name"].is_string() ? edit["name"] : "", amount});
   }
-  map.matrices = matrices_from(member(archive, kStatisticNames[static_cast<int>(statistic)]),
-                               map.layout().field(map.bank));
+  const MatrixField::Shape shape = map.layout().field(map.bank);
+  map.matrices = archive.read(
+      kStatisticNames[static_cast<int>(statistic)],
+      [&](const NpyHeader& header) { check_map_shape(header, shape, memory_limit); },
+      [&](const NpyArray& array) { return matrices_from(array, shape); });
+  if (archive.has("profile")) {
+    map.source.profile = archive.read("profile", check_small, [](const NpyArray& array) {
+      return Bytes(array.data().begin(), array.data().end());
+    });
+  }
   return map;
 }
 
@@ -194,34 +258,39 @@ Bytes encode_map(const CovarianceMap& map, const Json& settings) {
   }
   Archive archive = bank_archive(map.bank, all_settings, meta);
   archive[fmt::format("{}.npy", statistic)] = encode_matrices(map.matrices);
+  if (!source.profile.empty()) archive["profile.npy"] = encode_npy_bytes(source.profile);
   return encode_zip(archive);
 }
 
 bool looks_like_model(ByteView bytes) { return is_zip(bytes); }
 
-std::variant<FilterBank, CovarianceMap> decode_model(ByteView bytes) {
-  if (as_text(bytes).starts_with(kNpySignature)) return bank_from(NpyArray(bytes));
-  const Archive archive = open_archive(bytes);
-  if (archive.contains("covariance.npy")) return map_from(archive, Statistic::kCovariance);
-  if (archive.contains("variance.npy")) return map_from(archive, Statistic::kVariance);
-  if (archive.contains("meta.npy")) read_meta(archive);  // refuses a newer format
-  return bank_from(member(archive, "filters"));
+std::variant<FilterBank, CovarianceMap> decode_model(ByteView bytes, double memory_limit) {
+  if (!as_text(bytes).starts_with(kNpySignature)) {
+    const ArrayReader archive(bytes);
+    if (archive.has("covariance")) return map_from(archive, Statistic::kCovariance, memory_limit);
+    if (archive.has("variance")) return map_from(archive, Statistic::kVariance, memory_limit);
+  }
+  return decode_bank(bytes);
 }
 
 FilterBank decode_bank(ByteView bytes) {
-  auto model = decode_model(bytes);
-  if (auto* map = std::get_if<CovarianceMap>(&model)) return std::move(map->bank);
-  return std::get<FilterBank>(std::move(model));
+  if (as_text(bytes).starts_with(kNpySignature)) {
+    check_bank_shape(NpyHeader(bytes));
+    return bank_from(NpyArray(bytes));
+  }
+  const ArrayReader archive(bytes);
+  if (archive.has("meta")) read_meta(archive);  // refuses a newer format
+  return archive.read("filters", check_bank_shape, bank_from);
 }
 
-CovarianceMap decode_map(ByteView bytes) {
+CovarianceMap decode_map(ByteView bytes, double memory_limit) {
   if (!bytes.empty() && !is_zip(bytes)) throw Error("not a map; 'lowdim analyze' makes one");
-  auto model = decode_model(bytes);
+  auto model = decode_model(bytes, memory_limit);
   if (auto* map = std::get_if<CovarianceMap>(&model)) return std::move(*map);
   throw Error("a bank, not a map: it has no array 'covariance' or 'variance'");
 }
 
-Json decode_settings(ByteView bytes) { return read_meta(open_archive(bytes))["settings"]; }
+Json decode_settings(ByteView bytes) { return read_meta(ArrayReader(bytes))["settings"]; }
 
 FilterBank builtin_bank(int filters) {
   if (std::ranges::count(kBuiltinBankSizes, filters) == 0) {

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "lowdim/bytes.h"
+#include "lowdim/image/reading.h"
 #include "lowdim/json.h"
 #include "lowdim/model/covariance_map.h"
 
@@ -16,11 +17,13 @@ Bytes encode_map(const CovarianceMap& map, const Json& settings);
 // Whether the bytes are meant as a bank or a map, and not as an image.
 bool looks_like_model(ByteView bytes);
 
-std::variant<FilterBank, CovarianceMap> decode_model(ByteView bytes);
+// A map that needs more bytes than `memory_limit` is refused before it is unpacked.
+std::variant<FilterBank, CovarianceMap> decode_model(ByteView bytes,
+                                                     double memory_limit = kNoLimit);
+CovarianceMap decode_map(ByteView bytes, double memory_limit = kNoLimit);
 
 // From a bank, a map, or a bare N×K×K .npy.
 FilterBank decode_bank(ByteView bytes);
-CovarianceMap decode_map(ByteView bytes);
 
 // The settings that a bank or a map was saved with.
 Json decode_settings(ByteView bytes);
