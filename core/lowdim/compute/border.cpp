@@ -31,26 +31,28 @@ void extend_rows(const Border::Layout& layout, const float* picture, Planes& ext
   }
 }
 
+// `line` holds an extended row.
 void fold_rows(const Border::Layout& layout, const Planes& extended, int plane, float* picture,
-               int first_row, int end_row) {
-  const std::ptrdiff_t width = layout.width;
-  std::fill(picture + first_row * width, picture + end_row * width, 0.0F);
-  for (int strip = 0; strip < extended.strips(); ++strip) {
-    const float* from = extended.strip(plane, strip);
-    const int source = layout.strip_sources[strip];
-    const int* sources = &layout.columns[strip * kLanes];
-    const auto used_lanes = std::min(kLanes, extended.columns() - strip * kLanes);
-    for (int row = first_row; row < end_row; ++row) {
-      float* to = picture + row * width;
-      Vec sum = zero();
-      for (const int copy : layout.row_copies[row]) sum += load(from + copy * kLanes);
-      if (source >= 0) {
-        store(load(to + source) + sum, to + source);
-      } else {
-        float lanes[kLanes];
-        store(sum, lanes);
-        for (int lane = 0; lane < used_lanes; ++lane) to[sources[lane]] += lanes[lane];
+               int first_row, int end_row, float* line) {
+  const int strips = extended.strips();
+  const std::ptrdiff_t pitch = extended.plane_pitch() * extended.count();
+  const int plain = std::min(layout.width, extended.columns() - layout.plain_column);
+  for (int row = first_row; row < end_row; ++row) {
+    const std::vector<int>& copies = layout.row_copies[row];
+    if (copies.empty()) std::fill_n(line, strips * kLanes, 0.0F);
+    for (const int copy : copies) {
+      const float* from = extended.strip(plane, 0, copy);
+      const bool add = copy != copies.front();
+      for (float* to = line; to < line + strips * kLanes; to += kLanes, from += pitch) {
+        hwy::Prefetch(from + 2 * kMaxLanes);
+        store(add ? load(to) + load(from) : load(from), to);
       }
+    }
+    float* to = picture + std::ptrdiff_t{row} * layout.width;
+    std::fill(std::copy_n(line + layout.plain_column, plain, to), to + layout.width, 0.0F);
+    for (int at = 0; at < layout.plain_column; ++at) to[layout.columns[at]] += line[at];
+    for (int at = layout.plain_column + plain; at < extended.columns(); ++at) {
+      to[layout.columns[at]] += line[at];
     }
   }
 }
@@ -65,13 +67,14 @@ namespace {
 // As many rows as the processor's prefetcher follows at once.
 constexpr int kBandRows = 16;
 
-// Calls work(plane, first_row, end_row) on bands that cover all planes.
+// Calls work(plane, first_row, end_row, scratch) on bands that cover all planes.
 template <class Work>
-void for_each_band(Compute& compute, int planes, int rows, const Work& work) {
+void for_each_band(Compute& compute, int planes, int rows, std::size_t scratch_floats,
+                   const Work& work) {
   const int bands = ceil_div(rows, kBandRows);
-  compute.for_each(planes * bands, 0, [&](int task, float* /*scratch*/) {
+  compute.for_each(planes * bands, scratch_floats, [&](int task, float* scratch) {
     const int first_row = task % bands * kBandRows;
-    work(task / bands, first_row, std::min(rows, first_row + kBandRows));
+    work(task / bands, first_row, std::min(rows, first_row + kBandRows), scratch);
   });
 }
 
@@ -91,6 +94,9 @@ Border::Border(Compute& compute, int height, int width, AxisSources rows, AxisSo
     : compute_(compute), layout_{height, width, std::move(rows), std::move(columns), {}, {}} {
   const int lanes = compute.lanes();
   AxisSources& sources = layout_.columns;
+  const auto start =
+      std::ranges::adjacent_find(sources, [](int a, int b) { return a == 0 && b == 1; });
+  layout_.plain_column = static_cast<int>(start - sources.begin());
   sources.resize(round_up(sources.size(), lanes), sources.back());
   for (auto strip = sources.begin(); strip != sources.end(); strip += lanes) {
     const auto jump =
@@ -106,17 +112,19 @@ Border::Border(Compute& compute, int height, int width, AxisSources rows, AxisSo
 void Border::extend(std::span<const float> pictures, Planes& extended) const {
   const auto kernel = LOWDIM_KERNEL(compute_, extend_rows);
   const std::size_t pixels = static_cast<std::size_t>(layout_.height) * layout_.width;
-  for_each_band(compute_, extended.count(), extended.rows(), [&](int plane, int first, int end) {
-    kernel(layout_, &pictures[plane * pixels], extended, plane, first, end);
-  });
+  for_each_band(compute_, extended.count(), extended.rows(), 0,
+                [&](int plane, int first, int end, float* /*scratch*/) {
+                  kernel(layout_, &pictures[plane * pixels], extended, plane, first, end);
+                });
 }
 
 void Border::fold(const Planes& extended, std::span<float> pictures) const {
   const auto kernel = LOWDIM_KERNEL(compute_, fold_rows);
   const std::size_t pixels = static_cast<std::size_t>(layout_.height) * layout_.width;
-  for_each_band(compute_, extended.count(), layout_.height, [&](int plane, int first, int end) {
-    kernel(layout_, extended, plane, &pictures[plane * pixels], first, end);
-  });
+  for_each_band(compute_, extended.count(), layout_.height, layout_.columns.size(),
+                [&](int plane, int first, int end, float* scratch) {
+                  kernel(layout_, extended, plane, &pictures[plane * pixels], first, end, scratch);
+                });
 }
 
 }  // namespace lowdim

@@ -30,6 +30,7 @@ class Border {
     AxisSources columns;
     std::vector<int> strip_sources;            // of a strip that is a plain copy, else −1
     std::vector<std::vector<int>> row_copies;  // the inverse of `rows`
+    int plain_column = 0;                      // where the first unmirrored copy of a row begins
   };
 
  private:

@@ -1,95 +1,145 @@
 #include "lowdim/compute/correlator.h"
 
 #include <algorithm>
-#include <limits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lowdim/compute/correlator.cpp"
 #include <hwy/foreach_target.h>
 
-#include "lowdim/compute/spectra-inl.h"
+#include "lowdim/compute/tile_fft-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lowdim::HWY_NAMESPACE {
 
-using Shape = Correlator::Shape;
-using Band = Correlator::Band;
-using Tile = Correlator::Tile;
+using Plan = Correlator::Plan;
+using Piece = Tiling::Piece;
 
-void transform_kernels(const Fft& fft, const Planes& kernels, int plane, float* spectra,
-                       float* scratch) {
-  transform_strips(fft, kernels, {plane, 0, kernels.rows()}, {}, 0,
-                   Spectra(spectra, kernels.count(), kernels.strips()), plane, scratch);
+template <class Change>
+HWY_INLINE PiecePair pieces_of(const Plan& plan, int tile, const Change& change) {
+  return {change(plan.tiling.pieces[2 * tile]), change(plan.tiling.pieces[2 * tile + 1])};
 }
 
-// Transforms all that a tile's outputs depend on, into scratch that follows a column of work.
-Spectra transform_input(const Fft& fft, const Shape& shape, const Tile& tile, const Planes& input,
-                        float* scratch) {
-  const int before = ceil_div(shape.shift, kLanes);
-  const int after = ceil_div(shape.kernel - 1 - shape.shift, kLanes);
-  const Spectra spectra(scratch + column_floats(fft), shape.inputs, before + tile.strips + after);
-  for (int i = 0; i < shape.inputs; ++i) {
-    const auto rows = [&](const Band& band) {
-      return Rows{band.group * shape.inputs + i, band.first_row - shape.shift,
-                  band.rows > 0 ? band.rows + shape.kernel - 1 : 0};
-    };
-    transform_strips(fft, input, rows(tile.real), rows(tile.imaginary), tile.first_strip - before,
-                     spectra, i, scratch);
-  }
-  return spectra;
+PiecePair output_pieces(const Plan& plan, int tile, int kernel) {
+  return pieces_of(plan, tile, [&](Piece piece) {
+    piece.plane = piece.plane * plan.shape.kernels + kernel;
+    return piece;
+  });
 }
 
-Rows output_rows(const Shape& shape, const Band& band, int output) {
-  return {band.group * shape.outputs + output, band.first_row, band.rows};
+void store_spectrum(const Plan& plan, const Planes& planes, const PiecePair& pair, float* spectrum,
+                    float* work) {
+  const TileFft fft(plan.down, plan.across, work);
+  fft.forward(planes, pair, nullptr, [&](int index, const float* line) LOWDIM_LAMBDA {
+    std::copy_n(line, fft.line_floats(), spectrum + index * fft.line_floats());
+  });
 }
 
-void correlate_tile(const Fft& fft, const Shape& shape, const Tile& tile, const float* kernels,
+void transform_kernel(Plan& plan, const Planes& kernels, int kernel, float* scratch) {
+  store_spectrum(plan, kernels, {{kernel, 0, kernels.rows(), 0, kernels.strips()}, {}},
+                 &plan.kernel_spectra[kernel * plan.spectrum_floats()], scratch);
+}
+
+// The tile is filled as far as there is input, which spares copying it to pad it.
+void transform_input(const Plan& plan, int tile, const Planes& input, float* spectrum,
+                     float* work) {
+  const PiecePair pair = pieces_of(plan, tile, [&](Piece piece) {
+    if (piece.rows == 0) return piece;
+    piece.rows = std::min(plan.down.size(), input.rows() - piece.first_row);
+    piece.strips = std::min<int>(
+        piece.strips + ceil_div(plan.shape.kernel - 1, kLanes),
+        std::min<int>(plan.across.size() / kLanes, input.strips() - piece.first_strip));
+    return piece;
+  });
+  store_spectrum(plan, input, pair, spectrum, work);
+}
+
+void correlate_tile(const Plan& plan, int tile, int first_kernel, int end_kernel,
                     const Planes& input, Planes& output, float* scratch) {
-  const Spectra signals = transform_input(fft, shape, tile, input, scratch);
-  const RowCorrelation job{
-      .signals = signals,
-      .kernels = Spectra(const_cast<float*>(kernels), shape.outputs * shape.inputs,
-                         ceil_div(shape.kernel, kLanes)),
-      .inputs = shape.inputs,
-      .outputs = shape.outputs,
-      .taps = shape.kernel,
-      .first_column = round_up(shape.shift, kLanes) - shape.shift,
-      .strips = tile.strips,
-      .columns = signals.row(fft.size(), 0),
-      .column_pitch = column_floats(fft) + kMaxLanes};
-  correlate_rows(job, fft);
-  for (int o = 0; o < shape.outputs; ++o) {
-    restore_strips(fft, job, o, output, output_rows(shape, tile.real, o),
-                   output_rows(shape, tile.imaginary, o), tile.first_strip);
+  float* spectrum = scratch + plan.work_floats();
+  transform_input(plan, tile, input, spectrum, scratch);
+  const TileFft fft(plan.down, plan.across, scratch);
+  const std::ptrdiff_t floats = fft.line_floats();
+  for (int kernel = first_kernel; kernel < end_kernel; ++kernel) {
+    const float* factors = &plan.kernel_spectra[kernel * plan.spectrum_floats()];
+    const auto product = [&](int index) LOWDIM_LAMBDA {
+      multiply_lines<true>(factors + index * floats, spectrum + index * floats, floats, false,
+                           fft.spare_line());
+      return fft.spare_line();
+    };
+    fft.inverse(factors, product, output_pieces(plan, tile, kernel), output);
   }
 }
 
-// The same correlation with the weights in the kernels' place. Its real part is the sum over both
-// bands: Re conj(w₁ + i·w₂)(x₁ + i·x₂) = w₁x₁ + w₂x₂.
-void correlate_tile_with_weights(const Fft& fft, const Shape& shape, const Tile& tile,
-                                 const Planes& input, const Planes& weights, Planes& gradient,
-                                 float* scratch) {
-  Tile wider = tile;  // whole vectors of taps reach one strip further
-  ++wider.strips;
-  const Spectra signals = transform_input(fft, shape, wider, input, scratch);
-  const Spectra kernels(signals.row(fft.size(), 0), shape.outputs, tile.strips);
-  for (int o = 0; o < shape.outputs; ++o) {
-    transform_strips(fft, weights, output_rows(shape, tile.real, o),
-                     output_rows(shape, tile.imaginary, o), tile.first_strip, kernels, o, scratch);
+// Each piece's share of the input's gradient, which overlaps its neighbours', into its own plane.
+void convolve_tile(const Plan& plan, int tile, const Planes& weights, Planes& shares,
+                   float* scratch) {
+  float* sum = scratch + plan.work_floats();
+  const TileFft fft(plan.down, plan.across, scratch);
+  const std::ptrdiff_t floats = fft.line_floats();
+  for (int kernel = 0; kernel < plan.shape.kernels; ++kernel) {
+    const float* factors = &plan.kernel_spectra[kernel * plan.spectrum_floats()];
+    fft.forward(weights, output_pieces(plan, tile, kernel), factors,
+                [&](int index, const float* line) LOWDIM_LAMBDA {
+                  multiply_lines<false>(factors + index * floats, line, floats, kernel > 0,
+                                        sum + index * floats);
+                });
   }
-  const RowCorrelation job{.signals = signals,
-                           .kernels = kernels,
-                           .inputs = 1,
-                           .outputs = shape.outputs,
-                           .taps = static_cast<int>(kernels.part_pitch),
-                           .first_column = 0,
-                           .strips = gradient.strips(),
-                           .columns = kernels.row(fft.size(), 0),
-                           .column_pitch = column_floats(fft) + kMaxLanes};
-  correlate_rows(job, fft);
-  for (int o = 0; o < shape.outputs; ++o) {
-    restore_strips(fft, job, o, gradient, {o, 0, shape.kernel}, {}, 0);
+  const auto whole = [&](int plane) { return Piece{plane, 0, shares.rows(), 0, shares.strips()}; };
+  fft.inverse(
+      nullptr, [&](int index) { return sum + index * floats; },
+      {whole(2 * tile), whole(2 * tile + 1)}, shares);
+}
+
+// Overlap-add, for the rows from one row of pieces up to the next.
+void add_shares(const Plan& plan, const Planes& shares, int band, Planes& gradient) {
+  const Tiling& tiling = plan.tiling;
+  const int first_piece = band * tiling.pieces_across;
+  const Piece& own = tiling.pieces[first_piece];
+  const int reach = plan.shape.kernel - 1;
+  const int end_row =
+      (band + 1) % tiling.pieces_down == 0 ? gradient.rows() : own.first_row + own.rows;
+  int covered_strips = 0;
+  for (int row_of_pieces = band; row_of_pieces >= band - band % tiling.pieces_down;
+       --row_of_pieces) {
+    for (int j = 0; j < tiling.pieces_across; ++j) {
+      const int index = row_of_pieces * tiling.pieces_across + j;
+      const Piece& piece = tiling.pieces[index];
+      const int rows = std::min(end_row, piece.first_row + piece.rows + reach) - own.first_row;
+      if (rows <= 0) return;
+      const int strips = std::min({piece.strips + ceil_div(reach, kLanes), shares.strips(),
+                                   gradient.strips() - piece.first_strip});
+      for (int strip = 0; strip < strips; ++strip) {
+        const float* from = shares.strip(index, strip, own.first_row - piece.first_row);
+        float* to = gradient.strip(own.plane, piece.first_strip + strip, own.first_row);
+        const bool add = piece.first_strip + strip < covered_strips;
+        for (std::ptrdiff_t at = 0; at < rows * kLanes; at += kLanes) {
+          store(add ? load(to + at) + load(from + at) : load(from + at), to + at);
+        }
+      }
+      covered_strips = std::max(covered_strips, piece.first_strip + strips);
+    }
   }
+}
+
+// The same correlation with the weights in the kernel's place, summed over some tiles. Its real
+// part is the sum over both pieces: Re conj(w₁ + i·w₂)(x₁ + i·x₂) = w₁x₁ + w₂x₂.
+void correlate_with_weights(const Plan& plan, int first_tile, int end_tile, int kernel,
+                            const float* input_spectra, const Planes& weights, Planes& gradients,
+                            int plane, float* scratch) {
+  float* sum = scratch + plan.work_floats();
+  const TileFft fft(plan.down, plan.across, scratch);
+  const std::ptrdiff_t floats = fft.line_floats();
+  for (int tile = first_tile; tile < end_tile; ++tile) {
+    const float* spectrum = input_spectra + tile * plan.spectrum_floats();
+    fft.forward(weights, output_pieces(plan, tile, kernel), spectrum,
+                [&](int index, const float* line) LOWDIM_LAMBDA {
+                  multiply_lines<true>(line, spectrum + index * floats, floats, tile > first_tile,
+                                       sum + index * floats);
+                });
+  }
+  fft.inverse(
+      nullptr, [&](int index) { return sum + index * floats; },
+      {{plane, 0, gradients.rows(), 0, gradients.strips()}, {}}, gradients);
 }
 
 }  // namespace lowdim::HWY_NAMESPACE
@@ -99,119 +149,96 @@ HWY_AFTER_NAMESPACE();
 namespace lowdim {
 namespace {
 
-// At this width a tile of four filters stays in a 1 MB cache.
-constexpr int kTileColumns = 192;
+// Tiles whose products are summed before one transform back.
+constexpr int kTilesInSum = 8;
 
-int count_bands(const Correlator::Shape& shape, int transform_size) {
-  return ceil_div(shape.rows, transform_size - shape.kernel + 1);
-}
-
-// The transform size that covers the rows at the least cost. Past about 128, a column and its
-// twiddle factors no longer fit the first-level cache.
-int choose_transform_size(const Correlator::Shape& shape) {
-  const auto cost_of_sample = [&](int size) {
-    double cycles = 4 + 1.6 * shape.kernel;  // the copies, and a transform's share of the taps
-    for (const auto& [radix, pass] : {std::pair{4, 3.5}, {2, 3.0}, {3, 3.5}, {5, 5.5}}) {
-      for (; size % radix == 0; size /= radix) cycles += pass;
-    }
-    return cycles;
-  };
-  int best_size = 0;
-  double least_cost = std::numeric_limits<double>::infinity();
-  for (int size = Fft::next_fast_size(shape.kernel + 1); size <= std::max(128, 4 * shape.kernel);
-       size = Fft::next_fast_size(size + 1)) {
-    const int pairs = ceil_div(shape.groups * count_bands(shape, size), 2);
-    if (const double cost = cost_of_sample(size) * size * pairs; cost < least_cost) {
-      least_cost = cost;
-      best_size = size;
-    }
-  }
-  return best_size;
-}
-
-std::vector<Correlator::Tile> cut_tiles(const Correlator::Shape& shape, int transform_size,
-                                        int lanes) {
-  std::vector<Correlator::Band> bands;
-  const int band_rows = ceil_div(shape.rows, count_bands(shape, transform_size));
-  for (int group = 0; group < shape.groups; ++group) {
-    for (int row = 0; row < shape.rows; row += band_rows) {
-      bands.push_back({group, row, std::min(band_rows, shape.rows - row)});
-    }
-  }
-  bands.resize(round_up(bands.size(), 2));
-
-  std::vector<Correlator::Tile> tiles;
-  const int strips = ceil_div(shape.columns, lanes);
-  const int panels = ceil_div(shape.columns, kTileColumns);
-  for (std::size_t band = 0; band < bands.size(); band += 2) {
-    for (int panel = 0; panel < panels; ++panel) {
-      const int first = panel * strips / panels;
-      const int end = (panel + 1) * strips / panels;
-      tiles.push_back({bands[band], bands[band + 1], first, end - first});
-    }
-  }
-  return tiles;
-}
-
-// Enough for the spectra of every input and output of the widest tile, with its halo.
-std::size_t scratch_floats(const Correlator::Shape& shape, const Fft& fft) {
-  const std::size_t columns = std::min(shape.columns, kTileColumns) + shape.kernel + 5 * kMaxLanes;
-  return 2 * columns * (fft.size() + kMaxLanes) * (shape.inputs + shape.outputs + 1);
+Correlator::Plan make_plan(const Compute& compute, const Correlator::Shape& shape) {
+  const Tiling tiling(shape, compute.lanes());
+  return {shape, tiling, Fft(compute, tiling.height), Fft(compute, tiling.width),
+          Floats(std::size_t{2} * tiling.height * tiling.width * shape.kernels)};
 }
 
 }  // namespace
 
+std::size_t Correlator::Plan::work_floats() const {
+  return spectrum_floats() + std::size_t{5} * kMaxLanes * std::max(down.size(), across.size());
+}
+
 Correlator::Correlator(Compute& compute, const Shape& shape)
     : compute_(compute),
-      shape_(shape),
-      fft_(compute, choose_transform_size(shape)),
-      tiles_(cut_tiles(shape, fft_.size(), compute.lanes())),
-      kernels_(compute, shape.outputs * shape.inputs, shape.kernel, shape.kernel),
-      kernel_spectra_(fft_.size() * odd_pitch(std::size_t{2} * kernels_.count() *
-                                              round_up(shape.kernel, compute.lanes()))) {}
+      plan_(make_plan(compute, shape)),
+      kernels_(compute, shape.kernels, shape.kernel, shape.kernel) {}
 
-void Correlator::set_kernels(std::span<const float> kernels) {
-  const auto transform = LOWDIM_KERNEL(compute_, transform_kernels);
-  const int size = shape_.kernel;
-  compute_.for_each(kernels_.count(), scratch_floats(shape_, fft_), [&](int plane, float* scratch) {
+void Correlator::set_kernels(std::span<const float> taps) {
+  const auto transform = LOWDIM_KERNEL(compute_, transform_kernel);
+  const int size = plan_.shape.kernel;
+  const float scale = 2 / static_cast<float>(plan_.spectrum_floats());
+  compute_.for_each(kernels_.count(), plan_.scratch_floats(), [&](int kernel, float* scratch) {
     for (int row = 0; row < size; ++row) {
       for (int column = 0; column < size; ++column) {
-        kernels_.at(plane, row, column) = kernels[(plane * size + row) * size + column];
+        kernels_.at(kernel, row, column) = scale * taps[(kernel * size + row) * size + column];
       }
     }
-    transform(fft_, kernels_, plane, kernel_spectra_.data(), scratch);
+    transform(plan_, kernels_, kernel, scratch);
   });
 }
 
 void Correlator::apply(const Planes& input, Planes& output) const {
   const auto correlate = LOWDIM_KERNEL(compute_, correlate_tile);
-  compute_.for_each(
-      static_cast<int>(tiles_.size()), scratch_floats(shape_, fft_), [&](int tile, float* scratch) {
-        correlate(fft_, shape_, tiles_[tile], kernel_spectra_.data(), input, output, scratch);
-      });
+  // Threads that would have no tile share its kernels.
+  const int kernels = plan_.shape.kernels;
+  const int parts = std::clamp(compute_.threads() / plan_.tiling.tiles(), 1, kernels);
+  compute_.for_each(plan_.tiling.tiles() * parts, plan_.scratch_floats(),
+                    [&](int task, float* scratch) {
+                      const int part = task % parts;
+                      correlate(plan_, task / parts, part * kernels / parts,
+                                (part + 1) * kernels / parts, input, output, scratch);
+                    });
+}
+
+void Correlator::input_gradient(const Planes& weights, Planes& gradient) {
+  const auto convolve = LOWDIM_KERNEL(compute_, convolve_tile);
+  const auto add = LOWDIM_KERNEL(compute_, add_shares);
+  const Tiling& tiling = plan_.tiling;
+  if (!piece_gradients_) {
+    piece_gradients_.emplace(compute_, 2 * tiling.tiles(), tiling.height, tiling.width);
+  }
+  compute_.for_each(tiling.tiles(), plan_.scratch_floats(), [&](int tile, float* scratch) {
+    convolve(plan_, tile, weights, *piece_gradients_, scratch);
+  });
+  compute_.for_each(plan_.shape.inputs * tiling.pieces_down, 0, [&](int band, float* /*scratch*/) {
+    add(plan_, *piece_gradients_, band, gradient);
+  });
 }
 
 void Correlator::kernel_gradient(const Planes& input, const Planes& weights,
                                  std::span<float> gradient) {
-  const auto correlate = LOWDIM_KERNEL(compute_, correlate_tile_with_weights);
-  tile_gradients_.resize(tiles_.size(), kernels_);
-  compute_.for_each(
-      static_cast<int>(tiles_.size()), scratch_floats(shape_, fft_), [&](int tile, float* scratch) {
-        correlate(fft_, shape_, tiles_[tile], input, weights, tile_gradients_[tile], scratch);
-      });
+  const auto transform = LOWDIM_KERNEL(compute_, transform_input);
+  const auto correlate = LOWDIM_KERNEL(compute_, correlate_with_weights);
+  const int tiles = plan_.tiling.tiles();
+  const int sums = round_up(ceil_div(tiles, kTilesInSum), std::min(tiles, 2));
+  const int kernels = plan_.shape.kernels;
+  const int size = plan_.shape.kernel;
+  if (!kernel_gradients_) kernel_gradients_.emplace(compute_, sums * kernels, size, size);
+  input_spectra_.resize(tiles * plan_.spectrum_floats());
 
-  const int size = shape_.kernel;
-  compute_.for_each(kernels_.count(), 0, [&](int plane, float* /*scratch*/) {
-    const std::ptrdiff_t floats = kernels_.plane_pitch();
-    for (int strip = 0; strip < kernels_.strips(); ++strip) {
-      float* total = tile_gradients_[0].strip(plane, strip);
-      for (const Planes& tile : std::span(tile_gradients_).subspan(1)) {
-        std::transform(total, total + floats, tile.strip(plane, strip), total, std::plus());
-      }
-    }
+  compute_.for_each(tiles, plan_.scratch_floats(), [&](int tile, float* scratch) {
+    transform(plan_, tile, input, &input_spectra_[tile * plan_.spectrum_floats()], scratch);
+  });
+  compute_.for_each(sums * kernels, plan_.scratch_floats(), [&](int task, float* scratch) {
+    const int sum = task / kernels;
+    correlate(plan_, sum * tiles / sums, (sum + 1) * tiles / sums, task % kernels,
+              input_spectra_.data(), weights, *kernel_gradients_, task, scratch);
+  });
+  const float scale = 2 / static_cast<float>(plan_.spectrum_floats());
+  compute_.for_each(kernels, 0, [&](int kernel, float* /*scratch*/) {
     for (int row = 0; row < size; ++row) {
       for (int column = 0; column < size; ++column) {
-        gradient[(plane * size + row) * size + column] = tile_gradients_[0].at(plane, row, column);
+        float total = 0;
+        for (int sum = 0; sum < sums; ++sum) {
+          total += kernel_gradients_->at(sum * kernels + kernel, row, column);
+        }
+        gradient[(kernel * size + row) * size + column] = scale * total;
       }
     }
   });

@@ -1,67 +1,52 @@
 #pragma once
 
+#include <optional>
 #include <span>
-#include <vector>
 
 #include "lowdim/compute/fft.h"
 #include "lowdim/compute/planes.h"
+#include "lowdim/compute/tiling.h"
 
 namespace lowdim {
 
-// Correlates planes with square kernels, in groups that do not mix:
+// Correlates each plane with each of some square kernels, where they fit, by overlap-save:
 //
-//   output_o(r, c) = Σ_i Σ_a,b kernel_oi(a, b) · input_i(r + a − shift, c + b − shift)
-//
-// with zeros outside the input. Down the columns this is overlap-save by FFT, a column to a lane;
-// along the rows it is a plain sum over the taps. At 20 taps that sum costs no more than a second
-// transform would, and it needs no transposes. Because the kernels are real, two bands of rows
-// share one complex transform, as its real and its imaginary part.
+//   output_ik(r, c) = Σ_a,b kernel_k(a, b) · input_i(r + a, c + b)
 class Correlator {
  public:
-  struct Shape {
-    int groups;
-    int inputs;   // planes in a group
-    int outputs;  // planes in a group
-    int kernel;   // taps a side
-    int shift;
-    int rows;  // of the output
-    int columns;
-  };
+  using Shape = Tiling::Shape;
 
   Correlator(Compute& compute, const Shape& shape);
 
-  // outputs × inputs × kernel × kernel
-  void set_kernels(std::span<const float> kernels);
+  // kernels × kernel × kernel
+  void set_kernels(std::span<const float> taps);
 
   void apply(const Planes& input, Planes& output) const;
 
-  // The gradient of ⟨weights, output⟩ with respect to the kernels, for one input and no shift.
-  // `weights` is zero past its last column.
+  // The gradients of ⟨weights, output⟩. `weights` is zero past its last column.
+  void input_gradient(const Planes& weights, Planes& gradient);
   void kernel_gradient(const Planes& input, const Planes& weights, std::span<float> gradient);
 
-  // Rows of one group's output. An empty band pads an odd count.
-  struct Band {
-    int group = 0;
-    int first_row = 0;
-    int rows = 0;
-  };
+  // What the kernels of correlator.cpp work on.
+  struct Plan {
+    Shape shape;
+    Tiling tiling;
+    Fft down;
+    Fft across;
+    Floats kernel_spectra;  // divided by the tile's area
 
-  // The work of one task: two bands, over a run of strips.
-  struct Tile {
-    Band real;
-    Band imaginary;
-    int first_strip;
-    int strips;
+    std::size_t spectrum_floats() const { return std::size_t{2} * down.size() * across.size(); }
+    std::size_t work_floats() const;  // of a TileFft
+    std::size_t scratch_floats() const { return work_floats() + spectrum_floats(); }
   };
 
  private:
   Compute& compute_;
-  Shape shape_;
-  Fft fft_;
-  std::vector<Tile> tiles_;
+  Plan plan_;
   Planes kernels_;
-  Floats kernel_spectra_;
-  std::vector<Planes> tile_gradients_;
+  std::optional<Planes> piece_gradients_;
+  std::optional<Planes> kernel_gradients_;
+  Floats input_spectra_;
 };
 
 }  // namespace lowdim

@@ -1,6 +1,9 @@
 // KissFFT with a vector for its scalar: each lane holds a transform of its own.
 #include "lowdim/compute/fft.h"
 
+#include <cmath>
+#include <numbers>
+
 // What KissFFT includes, here so that it stays outside our namespace.
 // NOLINTBEGIN(modernize-deprecated-headers)
 #include <limits.h>
@@ -60,40 +63,109 @@ Floats plan_transform(int size) {
 
 int next_fast_size(int size) { return kiss_fft_next_fast_size(size); }
 
-// Where kf_work() puts each sample before its butterflies: the digits of t, reversed.
-std::vector<int> input_positions(const float* plan) {
-  const auto* state = reinterpret_cast<const kiss_fft_state*>(plan);
-  std::vector<int> positions(state->nfft);
-  for (int t = 0; t < state->nfft; ++t) {
-    for (int stage = 0, digits = t; digits > 0; digits /= state->factors[stage], stage += 2) {
-      positions[t] += digits % state->factors[stage] * state->factors[stage + 1];
-    }
-  }
-  return positions;
+kiss_fft_state* state_of(const float* plan) {
+  return reinterpret_cast<kiss_fft_state*>(const_cast<float*>(plan));
 }
 
-// The butterflies of kf_work(), a stage at a time. Its recursion, which ends in a call for every
-// few samples, takes as long again as they do.
-HWY_FLATTEN void transform(const float* plan, float* samples) {
-  auto* state = reinterpret_cast<kiss_fft_state*>(const_cast<float*>(plan));
-  auto* const begin = reinterpret_cast<kiss_fft_cpx*>(samples);
-  auto* const end = begin + state->nfft;
-  const int* factor = state->factors;
-  while (factor[1] > 1) factor += 2;
-  const auto run_stage = [&](int radix, int span) LOWDIM_LAMBDA {
-    const int stride = state->nfft / (radix * span);
-    kiss_fft_cpx* block = begin;
-    const std::ptrdiff_t step = radix * span;
-    for (; radix == 4 && block != end; block += step) kf_bfly4(block, stride, state, span);
-    for (; radix == 2 && block != end; block += step) kf_bfly2(block, stride, state, span);
-    for (; radix == 3 && block != end; block += step) kf_bfly3(block, stride, state, span);
-    for (; radix == 5 && block != end; block += step) kf_bfly5(block, stride, state, span);
-  };
-  run_stage(factor[0], 1);
-  while (factor != state->factors) {
-    factor -= 2;
-    run_stage(factor[0], factor[1]);
+HWY_INLINE void read_sample(const Fft::Input& input, std::ptrdiff_t t, kiss_fft_cpx& sample) {
+  sample.r = load(input.real + t * input.pitch);
+  sample.i = load(input.imaginary + t * input.pitch);
+}
+
+// One stage of KissFFT's kf_work(): transforms of `span` samples are joined, `radix` at a time.
+HWY_INLINE void join(kiss_fft_cpx* block, int radix, int span, int size, kiss_fft_state* state) {
+  const int stride = size / (radix * span);
+  if (radix == 2) kf_bfly2(block, stride, state, span);
+  if (radix == 3) kf_bfly3(block, stride, state, span);
+  if (radix == 4) kf_bfly4(block, stride, state, span);
+  if (radix == 5) kf_bfly5(block, stride, state, span);
+}
+
+// kf_work() for any size, reading our strided input.
+void transform_part(kiss_fft_state* state, const int* factors, const Fft::Input& input, int first,
+                    kiss_fft_cpx* output) {
+  const int radix = factors[0];
+  const int span = factors[1];
+  for (int part = 0; part < radix; ++part) {
+    const int t = first + part * (state->nfft / (radix * span));
+    if (span == 1) {
+      read_sample(input, t, output[part]);
+    } else {
+      transform_part(state, factors + 2, input, t, output + part * span);
+    }
   }
+  join(output, radix, span, state->nfft, state);
+}
+
+void transform_any(const float* plan, const Fft::Input& input, float* output) {
+  transform_part(state_of(plan), state_of(plan)->factors, input, 0,
+                 reinterpret_cast<kiss_fft_cpx*>(output));
+}
+
+// A plan whose twiddle factors the compiler can see, so that it drops the products with 0 and 1.
+template <int kSize>
+struct ConstantPlan {
+  kiss_fft_state state;
+  kiss_fft_cpx more_twiddles[kSize];
+
+  HWY_INLINE ConstantPlan() {
+    state.inverse = 0;
+    kiss_fft_cpx* twiddles = state.twiddles;
+    LOWDIM_UNROLLED for (int k = 0; k < kSize; ++k) {
+      const double phase = -2 * std::numbers::pi * k / kSize;
+      const auto exact = [](double value) { return std::abs(value) < 1e-9 ? 0 : value; };
+      twiddles[k].r = KissScalar(exact(std::cos(phase)));
+      twiddles[k].i = KissScalar(exact(std::sin(phase)));
+    }
+  }
+};
+
+// The same stages for kInner · kOuter · 16 samples. Knowing their spans halves the time: the first
+// two stay in registers, and the last two store each sample only once.
+template <int kInner, int kOuter>
+HWY_FLATTEN void transform_fixed(const float* plan, const Fft::Input& from, float* to) {
+  constexpr int kLeaf = kInner * kOuter;
+  constexpr int kSize = 16 * kLeaf;
+  const Fft::Input input = from;
+  auto* const output = reinterpret_cast<kiss_fft_cpx*>(to);
+  HWY_UNROLL(1) for (int first = 0; first < 16; ++first) {
+    for (const float* run : input.upcoming) {
+      if (!run) continue;
+      LOWDIM_UNROLLED for (int at = 0; at < kLeaf * kLanes; at += kMaxLanes) {
+        hwy::Prefetch(run + first * kLeaf * kLanes + at);
+      }
+    }
+    ConstantPlan<kLeaf> constants;
+    kiss_fft_cpx leaf[kLeaf];
+    LOWDIM_UNROLLED for (int part = 0; part < kOuter; ++part) {
+      LOWDIM_UNROLLED for (int i = 0; i < kInner; ++i) {
+        read_sample(input, first + 16 * (part + kOuter * i), leaf[part * kInner + i]);
+      }
+      join(leaf + part * kInner, kInner, 1, kLeaf, &constants.state);
+    }
+    join(leaf, kOuter, kInner, kLeaf, &constants.state);
+    kiss_fft_cpx* place = output + (first % 4 * 4 + first / 4) * kLeaf;
+    LOWDIM_UNROLLED for (int k = 0; k < kLeaf; ++k) {
+      place[k].r = leaf[k].r.lanes;
+      place[k].i = leaf[k].i.lanes;
+    }
+  }
+  HWY_UNROLL(1) for (int first = 0; first < kSize; first += 4 * kLeaf) {
+    join(output + first, 4, kLeaf, kSize, state_of(plan));
+  }
+  join(output, 4, 4 * kLeaf, kSize, state_of(plan));
+}
+
+Fft::Transform choose_transform(int size) {
+  constexpr Fft::Transform kFixed[] = {
+      transform_fixed<2, 1>, transform_fixed<3, 1>, transform_fixed<4, 1>, transform_fixed<5, 1>,
+      transform_fixed<3, 2>, transform_fixed<4, 2>, transform_fixed<3, 3>, transform_fixed<5, 2>,
+      transform_fixed<4, 3>, transform_fixed<4, 4>};
+  static_assert(std::size(kFixed) == std::size(Fft::kFastestSizes));
+  for (std::size_t i = 0; i < std::size(kFixed); ++i) {
+    if (size == Fft::kFastestSizes[i]) return kFixed[i];
+  }
+  return transform_any;
 }
 
 }  // namespace lowdim::HWY_NAMESPACE
@@ -103,9 +175,9 @@ HWY_AFTER_NAMESPACE();
 namespace lowdim {
 
 Fft::Fft(const Compute& compute, int size)
-    : plan_(LOWDIM_KERNEL(compute, plan_transform)(size)),
-      positions_(LOWDIM_KERNEL(compute, input_positions)(plan_.data())),
-      transform_(LOWDIM_KERNEL(compute, transform)) {}
+    : size_(size),
+      plan_(LOWDIM_KERNEL(compute, plan_transform)(size)),
+      transform_(LOWDIM_KERNEL(compute, choose_transform)(size)) {}
 
 int Fft::next_fast_size(int size) { return HWY_STATIC_DISPATCH(next_fast_size)(size); }
 

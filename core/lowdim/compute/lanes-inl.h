@@ -27,14 +27,53 @@ HWY_INLINE Vec load(const float* from) { return hn::LoadU(Tag(), from); }
 HWY_INLINE void store(Vec value, float* to) { hn::StoreU(value, Tag(), to); }
 HWY_INLINE float sum_lanes(Vec value) { return hn::ReduceSum(Tag(), value); }
 
-// For a vector that is used several times. GCC would load it again for each use, at twice the cost
-// when it straddles cache lines.
-HWY_INLINE Vec load_once(const float* from) {
-  Vec value = load(from);
-#if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL
-  __asm__("" : "+v"(value.raw));
-#endif
-  return value;
+// Blocks of four floats that lie `pitch` apart.
+template <class D = Tag>
+HWY_INLINE hn::Vec<D> load_blocks(const float* from, std::ptrdiff_t pitch) {
+  if constexpr (hn::MaxLanes(D()) == 4) {
+    return hn::LoadU(D(), from);
+  } else {
+    return hn::Combine(D(), load_blocks<hn::Half<D>>(from + hn::MaxLanes(D()) / 8 * pitch, pitch),
+                       load_blocks<hn::Half<D>>(from, pitch));
+  }
+}
+
+template <class V>
+HWY_INLINE void store_blocks(V value, float* to, std::ptrdiff_t pitch) {
+  using D = hn::DFromV<V>;
+  if constexpr (hn::MaxLanes(D()) == 4) {
+    hn::StoreU(value, D(), to);
+  } else {
+    store_blocks(hn::LowerHalf(hn::Half<D>(), value), to, pitch);
+    store_blocks(hn::UpperHalf(hn::Half<D>(), value), to + hn::MaxLanes(D()) / 8 * pitch, pitch);
+  }
+}
+
+// Transposes each 4 × 4 block. With loads or stores that move whole blocks, that transposes any
+// width at two shuffles a vector.
+HWY_INLINE void transpose_blocks(Vec (&rows)[4]) {
+  const hn::Repartition<std::uint64_t, Tag> pairs;
+  const auto a = hn::BitCast(pairs, hn::InterleaveLower(Tag(), rows[0], rows[1]));
+  const auto b = hn::BitCast(pairs, hn::InterleaveLower(Tag(), rows[2], rows[3]));
+  const auto c = hn::BitCast(pairs, hn::InterleaveUpper(Tag(), rows[0], rows[1]));
+  const auto d = hn::BitCast(pairs, hn::InterleaveUpper(Tag(), rows[2], rows[3]));
+  rows[0] = hn::BitCast(Tag(), hn::InterleaveLower(pairs, a, b));
+  rows[1] = hn::BitCast(Tag(), hn::InterleaveUpper(pairs, a, b));
+  rows[2] = hn::BitCast(Tag(), hn::InterleaveLower(pairs, c, d));
+  rows[3] = hn::BitCast(Tag(), hn::InterleaveUpper(pairs, c, d));
+}
+
+// Of a square of kLanes vectors.
+HWY_INLINE void transpose(const float* from, std::ptrdiff_t from_pitch, float* to,
+                          std::ptrdiff_t to_pitch) {
+  LOWDIM_UNROLLED for (int column = 0; column < kLanes; column += 4) {
+    Vec rows[4];
+    LOWDIM_UNROLLED for (int i = 0; i < 4; ++i) {
+      rows[i] = load_blocks(from + i * from_pitch + column, 4 * from_pitch);
+    }
+    transpose_blocks(rows);
+    LOWDIM_UNROLLED for (int i = 0; i < 4; ++i) store(rows[i], to + (column + i) * to_pitch);
+  }
 }
 
 // Covers [first, end) with blocks of kSize and one smaller, calling work<size>(start). The size is

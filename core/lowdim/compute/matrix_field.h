@@ -22,7 +22,9 @@ class MatrixField {
     int entries() const { return diagonal ? order : order * (order + 1) / 2; }
 
     // The plane of entry (i, j), with i ≤ j: the upper triangle, row by row.
-    int entry(int i, int j) const { return diagonal ? i : i * order - i * (i + 1) / 2 + j; }
+    constexpr int entry(int i, int j) const {
+      return diagonal ? i : i * order - i * (i + 1) / 2 + j;
+    }
   };
 
   MatrixField() = default;

@@ -29,18 +29,19 @@ void transform_lines(const Fft& fft, int lanes, bool inverse, int lines,
                      float* scratch) {
   const int real = inverse ? lanes : 0;
   const int imaginary = lanes - real;
+  float* padded = scratch + 2 * lanes * fft.size();
+  std::fill_n(padded, 2 * lanes * fft.size(), 0.0F);
   for (int line = 0; line < lines; line += lanes) {
     const int count = std::min(lanes, lines - line);
-    std::fill_n(scratch, 2 * lanes * fft.size(), 0.0F);
     for (int t = 0; t < from.samples; ++t) {
       const int at = t * from.sample_pitch + line * from.line_pitch;
-      float* sample = scratch + 2 * lanes * fft.positions()[t];
+      float* sample = padded + 2 * lanes * t;
       copy_lanes(from.real + at, from.line_pitch, count, sample + real, 1);
       if (from.imaginary) {
         copy_lanes(from.imaginary + at, from.line_pitch, count, sample + imaginary, 1);
       }
     }
-    fft(scratch);
+    fft({padded, padded + lanes, 2 * lanes}, scratch);
     for (int t = 0; t < to.samples; ++t) {
       const int at = t * to.sample_pitch + line * to.line_pitch;
       const float* sample = scratch + 2 * lanes * t;
@@ -55,10 +56,10 @@ void transform_lines(const Fft& fft, int lanes, bool inverse, int lines,
 SquareFft::SquareFft(const Compute& compute, int side, int grid)
     : side_(side), lanes_(compute.lanes()), fft_(compute, grid) {}
 
-std::size_t SquareFft::scratch_floats() const { return 2 * lanes_ * grid() + 2 * side_ * half(); }
+std::size_t SquareFft::scratch_floats() const { return 4 * lanes_ * grid() + 2 * side_ * half(); }
 
 void SquareFft::forward(const float* square, float* spectrum, float* scratch) const {
-  float* real = scratch + 2 * lanes_ * grid();  // [column][vertical frequency]
+  float* real = scratch + 4 * lanes_ * grid();  // [column][vertical frequency]
   float* imaginary = real + side_ * half();
   transform_lines(fft_, lanes_, false, side_, {square, nullptr, side_, side_, 1},
                   {real, imaginary, half(), 1, half()}, scratch);
@@ -67,7 +68,7 @@ void SquareFft::forward(const float* square, float* spectrum, float* scratch) co
 }
 
 void SquareFft::adjoint(const float* spectrum, float* square, float* scratch) const {
-  float* real = scratch + 2 * lanes_ * grid();
+  float* real = scratch + 4 * lanes_ * grid();
   float* imaginary = real + side_ * half();
   transform_lines(fft_, lanes_, true, half(), {spectrum, spectrum + bins(), grid(), half(), 1},
                   {real, imaginary, side_, half(), 1}, scratch);

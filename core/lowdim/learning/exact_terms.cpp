@@ -76,7 +76,7 @@ void add_moments(Compute& compute, const Image& image, const FilterBank& bank,
   constexpr int kBox = kMaxLanes;
   const MatrixField::Shape shape{ceil_div(rows, kBox), ceil_div(columns, kBox), bank.count};
   Planes responses(compute, bank.count, shape.rows * kBox, shape.columns * kBox);
-  Correlator correlator(compute, {1, 1, bank.count, bank.size, 0, rows, columns});
+  Correlator correlator(compute, {1, bank.count, bank.size, rows, columns});
   correlator.set_kernels(bank.taps);
   correlator.apply(input, responses);
   for (int i = 0; i < bank.count; ++i) {

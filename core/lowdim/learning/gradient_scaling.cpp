@@ -10,13 +10,17 @@ namespace lowdim {
 GradientScaling::GradientScaling(Compute& compute, int kernel, std::span<const float> power)
     : compute_(compute),
       area_(static_cast<std::size_t>(kernel) * kernel),
-      fft_(compute, kernel, SpectralTerms::grid(kernel) / 2),
+      fft_(compute, kernel, Fft::next_fastest_size(2 * kernel)),
       gains_(fft_.bins()) {
   // No filter of K² taps draws more power than K² from images of unit variance.
   const auto most = static_cast<double>(area_);
-  const int fine_half = fft_.grid() + 1;
+  const int fine = SpectralTerms::grid(kernel);
+  const auto nearest = [&](int frequency) {
+    return (frequency * fine + fft_.grid() / 2) / fft_.grid();
+  };
   for (int bin = 0; bin < fft_.bins(); ++bin) {
-    const double at_bin = power[2 * (bin / fft_.half() * fine_half + bin % fft_.half())];
+    const double at_bin =
+        power[nearest(bin / fft_.half()) * (fine / 2 + 1) + nearest(bin % fft_.half())];
     gains_[bin] = static_cast<float>(std::pow(std::clamp(at_bin / most, 1e-8, 1.0), -0.25) *
                                      fft_.multiplicity(bin) / (fft_.grid() * fft_.grid()));
   }

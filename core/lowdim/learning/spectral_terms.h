@@ -12,8 +12,8 @@ namespace lowdim {
 //   diversity = tr √G,   G_ij = mean P |H_i|² |H_j|²
 class SpectralTerms {
  public:
-  // On this grid the products of four spectra do not alias. It is even.
-  static int grid(int kernel) { return 2 * Fft::next_fast_size(2 * kernel); }
+  // On this grid the products of four spectra do not alias.
+  static int grid(int kernel) { return Fft::next_fastest_size(4 * kernel); }
 
   SpectralTerms(Compute& compute, const FilterBank& bank, std::span<const float> power);
 

@@ -49,13 +49,11 @@ double MapOperator::bytes(const FilterBank& bank, const MapLayout& layout) {
   const double plane = (layout.width + margin + kMaxLanes) * (layout.height + margin);
   const MatrixField::Shape field = layout.field(bank);
   return sizeof(float) *
-         (plane * layout.planes() * (1 + bank.count) + 1.0 * field.cells() * field.entries());
+         (plane * layout.planes() * (3 + bank.count) + 1.0 * field.cells() * field.entries());
 }
 
 MapOperator::MapOperator(Compute& compute, const FilterBank& bank, const MapLayout& layout)
-    : compute_(compute),
-      bank_(bank),
-      pooling_(pooling_shape(bank, layout)),
+    : pooling_(pooling_shape(bank, layout)),
       responses_(compute, layout.planes() * bank.count, pooling_.extent(pooling_.field.rows),
                  pooling_.extent(pooling_.field.columns)),
       extended_(compute, layout.planes(), responses_.rows() + bank.size - 1,
@@ -63,23 +61,20 @@ MapOperator::MapOperator(Compute& compute, const FilterBank& bank, const MapLayo
       border_(compute, layout.height, layout.width,
               extended_axis(layout, bank.size, layout.height, extended_.rows()),
               extended_axis(layout, bank.size, layout.width, extended_.columns())),
-      convolution_(compute, {.groups = layout.planes(),
-                             .inputs = 1,
-                             .outputs = bank.count,
+      convolution_(compute, {.inputs = layout.planes(),
+                             .kernels = bank.count,
                              .kernel = bank.size,
-                             .shift = 0,
                              .rows = responses_.rows(),
                              .columns = responses_.columns()}),
-      pooler_(compute, pooling_) {
+      pooler_(compute, pooling_),
+      flipped_(bank) {
   set_filters(bank.taps);
 }
 
 void MapOperator::set_filters(std::span<const float> taps) {
-  std::ranges::copy(taps, bank_.taps.begin());
-  flipped_ = bank_;
-  flip_each(flipped_.taps, bank_.area());
+  std::ranges::copy(taps, flipped_.taps.begin());
+  flip_each(flipped_.taps, flipped_.area());
   convolution_.set_kernels(flipped_.taps);
-  if (adjoint_convolution_) adjoint_convolution_->set_kernels(bank_.taps);
 }
 
 void MapOperator::set_pixels(std::span<const float> pixels) { border_.extend(pixels, extended_); }
@@ -90,25 +85,15 @@ void MapOperator::compute_map(MatrixField& map) {
 }
 
 void MapOperator::pixel_gradient(const MatrixField& map_gradient, std::span<float> gradient) {
-  if (!adjoint_convolution_) {
-    adjoint_convolution_.emplace(compute_, Correlator::Shape{.groups = extended_.count(),
-                                                             .inputs = bank_.count,
-                                                             .outputs = 1,
-                                                             .kernel = bank_.size,
-                                                             .shift = bank_.size - 1,
-                                                             .rows = extended_.rows(),
-                                                             .columns = extended_.columns()});
-    adjoint_convolution_->set_kernels(bank_.taps);
-  }
   pooler_.back_propagate(map_gradient, responses_);
-  adjoint_convolution_->apply(responses_, extended_);
+  convolution_.input_gradient(responses_, extended_);
   border_.fold(extended_, gradient);
 }
 
 void MapOperator::filter_gradient(const MatrixField& map_gradient, std::span<float> gradient) {
   pooler_.back_propagate(map_gradient, responses_);
   convolution_.kernel_gradient(extended_, responses_, gradient);
-  flip_each(gradient, bank_.area());
+  flip_each(gradient, flipped_.area());
 }
 
 }  // namespace lowdim

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "lowdim/compute/border.h"
@@ -67,14 +66,11 @@ class MapOperator {
   void filter_gradient(const MatrixField& map_gradient, std::span<float> gradient);
 
  private:
-  Compute& compute_;
-  FilterBank bank_;
   Pooler::Shape pooling_;
   Planes responses_;
   Planes extended_;
   Border border_;
   Correlator convolution_;
-  std::optional<Correlator> adjoint_convolution_;
   Pooler pooler_;
   FilterBank flipped_;
 };
