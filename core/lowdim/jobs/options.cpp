@@ -42,6 +42,7 @@ constexpr Option kOptions[] = {
     bind<&Options::local_weight>({"local-weight", kTraining, "Weight of the local dimensionality", "", 0, 1e6}),
     bind<&Options::gradient_scaling>({"gradient-scaling", kTraining, "Scale gradients by the images' spectrum"}),
     bind<&Options::log_intensity>({"log-intensity", kTraining, "Learn from the logarithm of the images"}),
+    bind<&Options::matched_noise>({"matched-noise", kTraining, "Learn from noise that has the images' spectrum"}),
 
     bind<&Options::method>({"method", kSolver, "Best result, quickest to a tolerance, or the paper's own", "", 0, 0, kMethodNames}),
     bind<&Options::steps>({"steps", kSolver, "Most evaluations of the objective", "by method", 0, 1e9}),

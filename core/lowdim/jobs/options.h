@@ -38,6 +38,7 @@ struct Options {
   double local_weight = 1;
   bool gradient_scaling = true;
   bool log_intensity = false;
+  bool matched_noise = false;
 
   Method method = Method::kAuto;
   std::optional<int> steps;

@@ -6,6 +6,7 @@
 
 #include "lowdim/error.h"
 #include "lowdim/jobs/checkpoint.h"
+#include "lowdim/image/noise.h"
 #include "lowdim/learning/exact_terms.h"
 #include "lowdim/learning/weight_tuning.h"
 #include "lowdim/model/filter_spectra.h"
@@ -59,6 +60,14 @@ double descent_rate(const ObjectiveWeights& weights, int kernel) {
               kernel);
 }
 
+std::vector<Image> release(TrainingSet set, const Options& options) {
+  std::vector<Image> images = std::move(set).release();
+  if (!options.matched_noise) return images;
+  Random random(options.seed);
+  for (Image& image : images) image = matched_noise(image, random);
+  return images;
+}
+
 }  // namespace
 
 Training::Training(Compute& compute, std::vector<Image> images, const Options& options)
@@ -67,7 +76,7 @@ Training::Training(Compute& compute, std::vector<Image> images, const Options& o
 Training::Training(Compute& compute, TrainingSet images, const Options& options)
     : compute_(compute),
       options_(checked(options)),
-      ensemble_(compute, std::move(images).release(), options.kernel),
+      ensemble_(compute, release(std::move(images), options), options.kernel),
       random_(options.seed),
       weights_(first_weights(options)),
       start_(options.filters, options.kernel),
