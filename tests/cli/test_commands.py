@@ -46,11 +46,12 @@ class Commands(ProgramTest):
 
     def test_each_option_of_train_matters(self):
         banks = set()
-        for options in [[], ["--seed", 1], ["--log-intensity"], ["--no-gradient-scaling"],
+        for options in [[], ["--seed", 1], ["--log-intensity"], ["--matched-noise"],
+                        ["--no-gradient-scaling"],
                         ["--method", "paper"], ["--max-size", 48], ["--crop", "40x36+3+1"]]:
             self.lowdim("train", self.grey, "--kernel", 4, "--steps", 4, *options, "-o", "b.npz")
             banks.add(self.load("b.npz")["filters"].tobytes())
-        self.assertEqual(len(banks), 7)
+        self.assertEqual(len(banks), 8)
 
     def test_train_takes_a_folder_as_it_is(self):
         self.write("set/README", b"P1 and P2 saw these.\n")

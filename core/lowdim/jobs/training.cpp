@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "lowdim/error.h"
-#include "lowdim/jobs/checkpoint.h"
 #include "lowdim/image/noise.h"
+#include "lowdim/jobs/checkpoint.h"
 #include "lowdim/learning/exact_terms.h"
 #include "lowdim/learning/weight_tuning.h"
 #include "lowdim/model/filter_spectra.h"
