@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "cli/batch.h"
 #include "cli/command.h"
@@ -24,8 +25,16 @@ void add_option(CLI::App& parser, const Option& option, Invocation& call) {
   const std::string help =
       fmt::format("{} [{}]", option.help, usual.empty() ? option.when_absent : usual);
   if (option.kind == Option::Kind::kSwitch) {
-    const std::string names = fmt::format("--{0},!--no-{0}", option.name);
-    parser.add_flag_function(names, [store](std::int64_t count) { store(count > 0); }, help);
+    // Both are taken, and the help lists the one that changes something.
+    const bool on = option.get(Options()) == OptionValue(true);
+    const std::string name(option.name);
+    parser.add_flag_callback(
+              "--" + name, [store] { store(true); }, std::string(option.help))
+        ->group(on ? "" : "Options");
+    parser
+        .add_flag_callback(
+            "--no-" + name, [store] { store(false); }, fmt::format("Turn off: {}", option.help))
+        ->group(on ? "Options" : "");
   } else {
     parser.add_option_function<std::string>(fmt::format("--{}", option.name), store, help)
         ->type_name(placeholder(option))
@@ -67,8 +76,7 @@ void add_batch_options(CLI::App& parser, const Command& command, Invocation& cal
         .add_option_function<std::string>(
             "--seeds", [&call](const std::string& text) { call.seeds = parse_seeds(text); },
             "Make a result for each seed, such as 0-199 or 1,5,9")
-        ->type_name("LIST")
-        ->excludes("--seed");
+        ->type_name("LIST");
   }
   if ((command.groups & Option::kWriting) != 0) {
     parser
@@ -133,6 +141,9 @@ std::optional<Invocation> parse_arguments(int count, char** arguments) {
   }
   if (!call.command) throw UsageError("no command was given; see 'lowdim --help'");
   check(call.options);
+  if (!call.seeds.empty() && std::ranges::count(call.given, "seed", &Option::name) > 0) {
+    throw UsageError("--seed and --seeds cannot both be given");
+  }
   if (!call.mask.empty() && call.start.empty()) {
     throw UsageError("--mask needs --start, whose values it holds");
   }

@@ -12,11 +12,13 @@
 
 namespace lowdim::cli {
 
-Image decode_input_image(const Path& path, ByteView bytes, const Options& options) {
+Image decode_input_image(const Path& path, ByteView bytes, const Options& options,
+                         const SizeCheck& check) {
   return concerning(path, [&] {
     if (is_model(path, bytes)) throw Error("a .npz archive, not an image");
     Reading reading = reading_of(options);
     reading.memory_limit = memory_limit();
+    reading.check = check;
     DecodedImage decoded = decode_image(bytes, path.string(), reading);
     for (const std::string& notice : decoded.notices) {
       tell_once(fmt::format("'{}': {}", path.string(), notice));
@@ -25,8 +27,12 @@ Image decode_input_image(const Path& path, ByteView bytes, const Options& option
   });
 }
 
-Image read_image(const Path& path, const Options& options) {
-  return decode_input_image(path, MappedFile(path).bytes(), options);
+Image read_image(const Path& path, const Options& options, const SizeCheck& check) {
+  return decode_input_image(path, MappedFile(path).bytes(), options, check);
+}
+
+MapLayout map_layout(int width, int height, int channels, const Options& options) {
+  return {width, height, channels, {options.window, options.stride, options.statistic}};
 }
 
 bool is_model(const Path& path, ByteView bytes) {

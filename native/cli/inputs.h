@@ -1,14 +1,19 @@
 #pragma once
 
 #include "cli/command.h"
+#include "lowdim/image/reading.h"
 #include "lowdim/model/covariance_map.h"
 
 // Reading what a command names, with errors and notices that name the file.
 namespace lowdim::cli {
 
 // With the reading options applied.
-Image decode_input_image(const Path& path, ByteView bytes, const Options& options);
-Image read_image(const Path& path, const Options& options);
+Image decode_input_image(const Path& path, ByteView bytes, const Options& options,
+                         const SizeCheck& check = {});
+Image read_image(const Path& path, const Options& options, const SizeCheck& check = {});
+
+// Of the map that the options ask for.
+MapLayout map_layout(int width, int height, int channels, const Options& options);
 
 bool is_model(const Path& path, ByteView bytes);
 CovarianceMap decode_input_map(const Path& path, ByteView bytes);

@@ -43,8 +43,12 @@ Target read_target(const Invocation& call, Compute& compute) {
   const Path& path = call.inputs[0];
   const MappedFile file(path);
   if (is_model(path, file.bytes())) return read_map(call, file.bytes(), compute);
-  Image image = decode_input_image(path, file.bytes(), call.options);
   const FilterBank bank = read_bank(call.options);
+  const auto check_size = [&](int width, int height, int channels) {
+    require_synthesis_memory(compute, bank, map_layout(width, height, channels, call.options),
+                             call.options);
+  };
+  Image image = decode_input_image(path, file.bytes(), call.options, check_size);
   Json settings = call.settings(compute);
   const Stopwatch stopwatch;
   return {concerning(path, [&] { return analyze(compute, image, bank, call.options); }),

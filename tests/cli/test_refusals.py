@@ -166,6 +166,12 @@ class Refusals(ProgramTest):
                      **memory_cap(300))
         self.refuses(INPUT, ["GB", "--max-size"], "synth", "large.png", "--max-size=1500",
                      "--stride=1", "--threads=2", "-o", "o.png", **memory_cap(300))
+        # The job is judged from the header: damage in the pixels is never reached.
+        content = self.bytes("large.png")
+        self.write("spoiled.png", content[:1000] + bytes(1000) + content[2000:])
+        for command, output in [("synth", "o.png"), ("analyze", "o.npz")]:
+            self.refuses(INPUT, ["this job needs"], command, "spoiled.png", "--threads=2",
+                         "-o", output, **memory_cap(600))
         report = self.lowdim("convert", "large.png", "--max-size=600", "-o", "o.png",
                              **memory_cap(100))
         self.assertEqual(report["width"], 600)

@@ -64,6 +64,10 @@ ImageBuilder::ImageBuilder(const StoredImage& stored, const Reading& reading)
   const double factor = std::min(1.0, 1.0 * reading.max_size.value_or(longest) / longest);
   width_ = std::max(1, static_cast<int>(std::lround(area_.width * factor)));
   height_ = std::max(1, static_cast<int>(std::lround(area_.height * factor)));
+  if (reading.check) {
+    reading.check(orientation.transpose ? height_ : width_,
+                  orientation.transpose ? width_ : height_, channels_);
+  }
   const double bytes = 4.0 * channels_ * width_ * height_ + 4.0 * planes() * width;
   if (bytes > reading.memory_limit) {
     throw Error(

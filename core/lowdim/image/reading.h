@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -11,12 +12,16 @@ namespace lowdim {
 
 inline constexpr double kNoLimit = std::numeric_limits<double>::infinity();
 
+// Sees the size that an image will have, from its header alone, and may throw.
+using SizeCheck = std::function<void(int width, int height, int channels)>;
+
 // What to keep of an image, in this order. The crop is of the upright image.
 struct Reading {
   std::optional<Rectangle> crop{};
   bool grey = false;
   std::optional<int> max_size{};
   double memory_limit = kNoLimit;  // in bytes, for what is kept
+  SizeCheck check{};
 };
 
 struct DecodedImage {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "lowdim/error.h"
-#include "lowdim/image/npy.h"
+#include "lowdim/image/npz_reader.h"
 #include "lowdim/image/zip.h"
 #include "lowdim/version.h"
 
@@ -15,15 +15,9 @@ namespace {
 constexpr int kFormatVersion = 1;
 constexpr std::string_view kSuffix = ".npy";
 
-Json read_meta(const Archive& archive) {
-  const auto found = archive.find("meta.npy");
-  Json meta =
-      Json::parse(found == archive.end() ? "" : NpyArray(found->second).text(), nullptr, false);
-  if (!meta.is_object()) throw Error("not a checkpoint");
-  if (const Json& format = meta["format_version"]; format.is_number() && format > kFormatVersion) {
-    throw Error("the file has format version {}, and lowdim {} reads up to {}", format.dump(),
-                version(), kFormatVersion);
-  }
+Json read_meta(const NpzReader& archive) {
+  if (!archive.has("meta")) throw Error("not a checkpoint");
+  Json meta = archive.meta(kFormatVersion);
   if (!meta["numbers"].is_object() || !meta["settings"].is_object())
     throw Error("not a checkpoint");
   return meta;
@@ -56,8 +50,7 @@ Bytes encode_checkpoint(const State& state, const Json& settings) {
 
 State decode_checkpoint(ByteView bytes, const Json& settings) {
   if (!is_zip(bytes)) throw Error("not a checkpoint");
-  const Archive archive = decode_zip(bytes);
-  const Json meta = read_meta(archive);
+  const Json meta = read_meta(NpzReader(bytes));
   check_settings(meta["settings"], settings);
   State state;
   state.loading = true;
@@ -66,7 +59,7 @@ State decode_checkpoint(ByteView bytes, const Json& settings) {
   } catch (const Json::exception&) {
     throw Error("the checkpoint's 'numbers' are not lists of numbers");
   }
-  for (const auto& [name, member] : archive) {
+  for (const auto& [name, member] : decode_zip(bytes)) {
     if (name != "meta.npy" && name.ends_with(kSuffix)) {
       state.arrays[name.substr(0, name.size() - kSuffix.size())] = NpyArray(member).numbers();
     }

@@ -26,7 +26,7 @@ MapLayout with_summands(MapLayout layout, int summands) {
 }
 
 SynthesisPlan if_it_fits(const Compute& compute, const CovarianceMap& map, SynthesisPlan plan) {
-  const MatrixField::Shape& field = map.matrices.shape();
+  const MatrixField::Shape field = map.layout().field(map.bank);
   double most = 0;
   for (const SynthesisStage& stage : plan.stages) {
     const MapLayout layout = with_summands(map.layout(), stage.summands);
@@ -239,6 +239,13 @@ double Synthesis::mismatch() {
   map_operator_.set_pixels(optimizer_->point().first(layout_.values()));
   map_operator_.compute_map(actual_);
   return mismatch_(actual_);
+}
+
+void require_synthesis_memory(const Compute& compute, const FilterBank& bank,
+                              const MapLayout& layout, const Options& options) {
+  const CovarianceMap outline{
+      bank, layout.settings, {layout.width, layout.height, layout.channels}, {}, {}};
+  if_it_fits(compute, outline, plan_synthesis(outline, options));
 }
 
 Json describe_synthesis(Compute& compute, const Image& image, const CovarianceMap& map,

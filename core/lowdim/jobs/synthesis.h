@@ -67,6 +67,10 @@ class Synthesis : public ResumableJob {
   Plateau plateau_{1};
 };
 
+// Refuses a synthesis that would not fit, before its image is read or its map measured.
+void require_synthesis_memory(const Compute& compute, const FilterBank& bank,
+                              const MapLayout& layout, const Options& options);
+
 // What is reported of a finished image: map_mismatch, measurements, mean, rms_contrast and, if
 // there is an original, relative_error.
 Json describe_synthesis(Compute& compute, const Image& image, const CovarianceMap& map,

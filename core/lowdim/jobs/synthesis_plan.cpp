@@ -12,7 +12,7 @@ using enum SynthesisStage::Solver;
 // a quarter of their side mostly repeat each other.
 bool overcomplete(const CovarianceMap& map) {
   const double spacing = std::max<double>(map.settings.stride, map.settings.window / 4.0);
-  return map.matrices.shape().entries() >= 2 * spacing * spacing * map.source.channels;
+  return map.layout().field(map.bank).entries() >= 2 * spacing * spacing * map.source.channels;
 }
 
 SynthesisPlan default_plan(const CovarianceMap& map, Method method) {

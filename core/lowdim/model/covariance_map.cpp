@@ -26,10 +26,14 @@ void check_magnitude(const MapSource& source, const FilterBank& bank) {
 
 }  // namespace
 
+void require_map_memory(const Compute& compute, const FilterBank& bank, const MapLayout& layout) {
+  compute.require_memory(MapOperator::bytes(bank, layout) + 8.0 * layout.values(),
+                         "lower it with --max-size, --grey or a larger --stride");
+}
+
 MatrixField matrices_like(Compute& compute, const Image& image, const CovarianceMap& map) {
   const MapLayout layout = map.layout();
-  compute.require_memory(MapOperator::bytes(map.bank, layout) + 8.0 * layout.values(),
-                         "lower it with --max-size, --grey or a larger --stride");
+  require_map_memory(compute, map.bank, layout);
   MapOperator map_operator(compute, map.bank, layout);
   if (map.source.offset == 0) {
     map_operator.set_pixels(image.values);

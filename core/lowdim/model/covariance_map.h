@@ -43,6 +43,9 @@ struct CovarianceMap {
   }
 };
 
+// Refuses an analysis that would not fit.
+void require_map_memory(const Compute& compute, const FilterBank& bank, const MapLayout& layout);
+
 CovarianceMap analyze(Compute& compute, const Image& image, const FilterBank& bank,
                       const MapSettings& settings);
 

@@ -6,7 +6,7 @@
 
 #include "lowdim/embedded.h"
 #include "lowdim/error.h"
-#include "lowdim/image/npy.h"
+#include "lowdim/image/npz_reader.h"
 #include "lowdim/image/zip.h"
 #include "lowdim/version.h"
 
@@ -28,61 +28,10 @@ Archive bank_archive(const FilterBank& bank, const Json& settings, const Json& m
   return archive;
 }
 
-// Unpacks an array only once its header has been judged, since a small archive can hold huge ones.
-class ArrayReader {
- public:
-  explicit ArrayReader(ByteView bytes) : bytes_(bytes) {
-    if (bytes.empty()) throw Error("the file is empty");
-    if (!is_zip(bytes)) throw Error("not a bank or a map, which are .npz files");
-  }
-
-  bool has(std::string_view name) const { return unpack(name, 0).has_value(); }
-
-  // Returns use(array), after check(header) has passed.
-  template <class Check, class Use>
-  auto read(std::string_view name, const Check& check, const Use& use) const {
-    constexpr std::size_t kLongestHeader = 1U << 14U;
-    const std::optional start = unpack(name, kLongestHeader);
-    if (!start) throw Error("the archive has no array '{}'", name);
-    try {
-      const NpyHeader header(*start);
-      check(header);
-      // Asking for a byte more reaches the checksum.
-      const Bytes whole =
-          *unpack(name, header.size + static_cast<std::size_t>(header.data_bytes()) + 1);
-      return use(NpyArray(whole));
-    } catch (const Error& error) {
-      throw Error("in '{}': {}", name, error.what());
-    }
-  }
-
- private:
-  std::optional<Bytes> unpack(std::string_view name, std::size_t most) const {
-    return read_zip_member(bytes_, fmt::format("{}.npy", name), most);
-  }
-
-  ByteView bytes_;
-};
-
-void check_small(const NpyHeader& header) {
-  if (header.data_bytes() > 2e7) throw Error("{:.0f} bytes are too many", header.data_bytes());
-}
-
-Json read_meta(const ArrayReader& archive) {
-  return archive.read("meta", check_small, [](const NpyArray& array) {
-    const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
-      if (depth > 32) throw Error("its JSON is nested more than 32 deep");
-      return true;
-    };
-    Json meta = Json::parse(array.text(), shallow, false);
-    if (!meta.is_object()) throw Error("the text is not a JSON object");
-    const Json format = meta.value("format_version", Json(kFormatVersion));
-    if (!format.is_number() || format > kFormatVersion) {
-      throw Error("the file has format version {}, and lowdim {} reads up to {}", to_text(format),
-                  version(), kFormatVersion);
-    }
-    return meta;
-  });
+NpzReader open_model(ByteView bytes) {
+  if (bytes.empty()) throw Error("the file is empty");
+  if (!is_zip(bytes)) throw Error("not a bank or a map, which are .npz files");
+  return NpzReader(bytes);
 }
 
 void check_bank_shape(const NpyHeader& header) {
@@ -92,7 +41,7 @@ void check_bank_shape(const NpyHeader& header) {
     throw Error("an array of shape {} is not a bank: {} to {} square filters of up to {}x{}",
                 describe(shape), kFewestFilters, kMostFilters, kLargestKernel, kLargestKernel);
   }
-  check_small(header);
+  NpzReader::check_small(header);
 }
 
 FilterBank bank_from(const NpyArray& array) {
@@ -203,8 +152,8 @@ MapSource source_from(Json& image) {
   return source;
 }
 
-CovarianceMap map_from(const ArrayReader& archive, Statistic statistic, double memory_limit) {
-  Json meta = read_meta(archive);
+CovarianceMap map_from(const NpzReader& archive, Statistic statistic, double memory_limit) {
+  Json meta = archive.meta(kFormatVersion);
   CovarianceMap map;
   map.bank = archive.read("filters", check_bank_shape, bank_from);
   map.source = source_from(meta["image"]);
@@ -221,7 +170,7 @@ CovarianceMap map_from(const ArrayReader& archive, Statistic statistic, double m
       [&](const NpyHeader& header) { check_map_shape(header, shape, memory_limit); },
       [&](const NpyArray& array) { return matrices_from(array, shape); });
   if (archive.has("profile")) {
-    map.source.profile = archive.read("profile", check_small, [](const NpyArray& array) {
+    map.source.profile = archive.read("profile", NpzReader::check_small, [](const NpyArray& array) {
       return Bytes(array.data().begin(), array.data().end());
     });
   }
@@ -266,7 +215,7 @@ bool looks_like_model(ByteView bytes) { return is_zip(bytes); }
 
 std::variant<FilterBank, CovarianceMap> decode_model(ByteView bytes, double memory_limit) {
   if (!as_text(bytes).starts_with(kNpySignature)) {
-    const ArrayReader archive(bytes);
+    const NpzReader archive = open_model(bytes);
     if (archive.has("covariance")) return map_from(archive, Statistic::kCovariance, memory_limit);
     if (archive.has("variance")) return map_from(archive, Statistic::kVariance, memory_limit);
   }
@@ -278,8 +227,8 @@ FilterBank decode_bank(ByteView bytes) {
     check_bank_shape(NpyHeader(bytes));
     return bank_from(NpyArray(bytes));
   }
-  const ArrayReader archive(bytes);
-  if (archive.has("meta")) read_meta(archive);  // refuses a newer format
+  const NpzReader archive = open_model(bytes);
+  if (archive.has("meta")) archive.meta(kFormatVersion);  // refuses a newer format
   return archive.read("filters", check_bank_shape, bank_from);
 }
 
@@ -290,7 +239,7 @@ CovarianceMap decode_map(ByteView bytes, double memory_limit) {
   throw Error("a bank, not a map: it has no array 'covariance' or 'variance'");
 }
 
-Json decode_settings(ByteView bytes) { return read_meta(ArrayReader(bytes))["settings"]; }
+Json decode_settings(ByteView bytes) { return open_model(bytes).meta(kFormatVersion)["settings"]; }
 
 FilterBank builtin_bank(int filters) {
   if (std::ranges::count(kBuiltinBankSizes, filters) == 0) {
