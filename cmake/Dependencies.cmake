@@ -1,24 +1,38 @@
 # Each library is declared once, at its upstream release. To use a copy on disk, set
-# FETCHCONTENT_SOURCE_DIR_<NAME>, or LOWDIM_SOURCES to a folder with one sub-folder for each name.
+# FETCHCONTENT_SOURCE_DIR_LOWDIM_<NAME>, or LOWDIM_SOURCES to a folder with one sub-folder for each
+# name. The prefix keeps ours apart from those of a project that includes us.
 #
 # We list their few sources ourselves: their own CMake files take minutes under Emscripten, or fail.
 include(FetchContent)
-set(LOWDIM_SOURCES "$ENV{LOWDIM_SOURCES}" CACHE PATH "Folder of unpacked dependencies")
+if(DEFINED ENV{LOWDIM_SOURCES})
+  set(usual_sources $ENV{LOWDIM_SOURCES})
+elseif(DEFINED ENV{XDG_CACHE_HOME})
+  set(usual_sources $ENV{XDG_CACHE_HOME}/lowdim/sources)
+else()
+  set(usual_sources $ENV{HOME}/.cache/lowdim/sources)
+endif()
+set(LOWDIM_SOURCES ${usual_sources} CACHE PATH "Folder of unpacked dependencies, which ./dev fills")
 
 # lowdim_dependency(name repository tag [INCLUDE dirs...] [SOURCES globs...]) defines lowdim_<name>.
 function(lowdim_dependency name repository tag)
   cmake_parse_arguments(arg "" "" "INCLUDE;SOURCES" ${ARGN})
-  string(TOUPPER ${name} upper)
-  if(LOWDIM_SOURCES AND NOT FETCHCONTENT_SOURCE_DIR_${upper} AND EXISTS ${LOWDIM_SOURCES}/${name})
-    set(FETCHCONTENT_SOURCE_DIR_${upper} ${LOWDIM_SOURCES}/${name})
+  string(TOUPPER FETCHCONTENT_SOURCE_DIR_lowdim_${name} on_disk)
+  if(LOWDIM_SOURCES AND NOT ${on_disk} AND EXISTS ${LOWDIM_SOURCES}/${name})
+    set(${on_disk} ${LOWDIM_SOURCES}/${name})
   endif()
-  FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW TRUE
-    SOURCE_SUBDIR no-cmake)
-  FetchContent_MakeAvailable(${name})
-  set(root ${${name}_SOURCE_DIR})
+  set(shallow TRUE)
+  if(tag MATCHES "^[0-9a-f]+$")
+    set(shallow FALSE)  # a commit cannot be cloned by itself
+  endif()
+  FetchContent_Declare(lowdim_${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag}
+    GIT_SHALLOW ${shallow} SOURCE_SUBDIR no-cmake)
+  FetchContent_MakeAvailable(lowdim_${name})
+  set(root ${lowdim_${name}_SOURCE_DIR})
   set(${name}_SOURCE_DIR ${root} PARENT_SCOPE)
+  set_property(GLOBAL APPEND PROPERTY LOWDIM_DEPENDENCIES ${name})
+  set_property(GLOBAL PROPERTY LOWDIM_ROOT_OF_${name} ${root})
 
-  list(TRANSFORM arg_INCLUDE PREPEND ${root}/)
+  list(TRANSFORM arg_INCLUDE REPLACE ".+" "$<BUILD_INTERFACE:${root}/\\0>")
   if(arg_SOURCES)
     list(TRANSFORM arg_SOURCES PREPEND ${root}/)
     file(GLOB sources ${arg_SOURCES})
@@ -47,7 +61,7 @@ lowdim_dependency(highway https://github.com/google/highway.git 1.2.0
 
 include(cmake/ImageLibraries.cmake)
 
-if(NOT EMSCRIPTEN)
+if(LOWDIM_BUILD_PROGRAMS AND NOT EMSCRIPTEN)
   lowdim_dependency(cli11 https://github.com/CLIUtils/CLI11.git v2.4.1 INCLUDE include)
   lowdim_dependency(xxhash https://github.com/Cyan4973/xxHash.git v0.8.3 INCLUDE . SOURCES xxhash.c)
 endif()

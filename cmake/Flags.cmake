@@ -10,6 +10,11 @@ if(EMSCRIPTEN)
     -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
 endif()
 
+# CMake's default, no build type, would leave the kernels unoptimized and a hundred times slower.
+if(NOT MSVC)
+  add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
+endif()
+
 # The warnings and floating-point rules of our own code.
 function(lowdim_compile_options target)
   set_target_properties(${target} PROPERTIES CXX_CLANG_TIDY "${LOWDIM_CLANG_TIDY}")

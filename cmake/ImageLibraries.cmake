@@ -10,7 +10,7 @@ lowdim_dependency(png https://github.com/pnggroup/libpng.git v1.6.48
   INCLUDE .
   SOURCES png.c pngerror.c pngget.c pngmem.c pngpread.c pngr*.c pngset.c pngtrans.c pngw*.c)
 configure_file(${png_SOURCE_DIR}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
-target_include_directories(lowdim_png SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/png)
+target_include_directories(lowdim_png SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/png>)
 target_compile_definitions(lowdim_png PRIVATE PNG_ARM_NEON_OPT=0)
 target_link_libraries(lowdim_png PUBLIC lowdim_zlib)
 
@@ -34,7 +34,7 @@ block()
     configure_file(${jpeg_SOURCE_DIR}/${header}.in jpeg/${header})
   endforeach()
 endblock()
-target_include_directories(lowdim_jpeg SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/jpeg)
+target_include_directories(lowdim_jpeg SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/jpeg>)
 target_compile_definitions(lowdim_jpeg PRIVATE NO_GETENV NO_PUTENV)
 
 # Our error handlers throw through these two.
@@ -77,7 +77,7 @@ block()
     configure_file(${tiff_SOURCE_DIR}/libtiff/${header}.cmake.in tiff/${header})
   endforeach()
 endblock()
-target_include_directories(lowdim_tiff SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/tiff)
+target_include_directories(lowdim_tiff SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/tiff>)
 target_link_libraries(lowdim_tiff PRIVATE lowdim_jpeg lowdim_zlib)
 
 # The decoder alone. A file for another processor's vectors compiles to nothing.

@@ -3,7 +3,7 @@ add_library(lowdim STATIC ${library_sources})
 add_library(lowdim::lowdim ALIAS lowdim)
 lowdim_compile_options(lowdim)
 target_compile_features(lowdim PUBLIC cxx_std_20)
-target_include_directories(lowdim PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(lowdim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(lowdim
   PUBLIC lowdim_fmt lowdim_json
   PRIVATE lowdim_eigen lowdim_kissfft lowdim_highway lowdim_stb

@@ -12,6 +12,8 @@ if(EMSCRIPTEN)
   return()
 endif()
 
+add_subdirectory(fuzz)
+
 # Each tests/FOLDER/test_NAME.py is the test FOLDER/NAME, and runs the built programs as processes.
 # Those in data/ need the images of LOWDIM_TEST_DATA, and are skipped without it.
 set(python $ENV{LOWDIM_PYTHON})
@@ -20,7 +22,8 @@ file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "test_(.*)\\.py" "\\1" name ${script})
   cmake_path(GET script PARENT_PATH folder)
-  if(folder STREQUAL "desktop" AND NOT LOWDIM_BUILD_APP)
+  if((folder STREQUAL "desktop" AND NOT LOWDIM_BUILD_APP) OR
+     (folder STREQUAL "fuzz" AND NOT LOWDIM_FUZZ))
     continue()
   endif()
   add_test(NAME ${name} COMMAND ${python} -B -m unittest ${script}

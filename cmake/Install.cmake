@@ -1,0 +1,45 @@
+# The programs, a desktop entry, and the library with its CMake package. All paths are relative, so
+# the tree can be moved.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS lowdim_cli)
+if(TARGET lowdim_desktop)
+  install(TARGETS lowdim_desktop)
+  install(FILES native/install/lowdim.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+  install(FILES native/install/lowdim.svg
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+endif()
+
+# The library is static, so the libraries that it links come with it.
+get_target_property(linked lowdim LINK_LIBRARIES)
+list(FILTER linked INCLUDE REGEX "^lowdim_")
+set(bundled_headers ${CMAKE_INSTALL_INCLUDEDIR}/lowdim/bundled)
+install(TARGETS lowdim EXPORT lowdim INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${bundled_headers})
+install(TARGETS ${linked} EXPORT lowdim ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/lowdim)
+install(DIRECTORY core/lowdim TYPE INCLUDE FILES_MATCHING PATTERN *.h
+  REGEX "-inl\\.h|/(dispatch|jpeg_reader|tiff_file)\\.h" EXCLUDE)
+install(DIRECTORY ${fmt_SOURCE_DIR}/include/fmt ${json_SOURCE_DIR}/include/nlohmann
+  DESTINATION ${bundled_headers})
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lowdim)
+install(EXPORT lowdim NAMESPACE lowdim:: FILE lowdimTargets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(lowdimConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/lowdimConfig.cmake ${PROJECT_BINARY_DIR}/lowdimConfigVersion.cmake
+  DESTINATION ${package_folder})
+
+install(FILES LICENSE TYPE DOC)
+install(DIRECTORY docs/ examples TYPE DOC)
+install(FILES assets/README.md assets/fonts/OFL.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses/assets)
+get_property(dependencies GLOBAL PROPERTY LOWDIM_DEPENDENCIES)
+list(REMOVE_ITEM dependencies doctest)
+foreach(name IN LISTS dependencies)
+  get_property(root GLOBAL PROPERTY LOWDIM_ROOT_OF_${name})
+  file(GLOB licenses LIST_DIRECTORIES false ${root}/LICENSE* ${root}/COPYING* ${root}/README.ijg)
+  install(FILES ${licenses} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses/${name})
+endforeach()
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME lowdim-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+include(CPack)

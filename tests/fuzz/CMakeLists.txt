@@ -1,0 +1,21 @@
+# Built in every preset, so that it is linted and cannot rot.
+add_library(lowdim_fuzzed OBJECT parsers.cpp)
+lowdim_compile_options(lowdim_fuzzed)
+target_link_libraries(lowdim_fuzzed PUBLIC lowdim)
+if(NOT LOWDIM_FUZZ)
+  return()
+endif()
+
+# Only the parsers report their coverage, which would slow the kernels tenfold.
+set(library ${PROJECT_SOURCE_DIR}/core/lowdim)
+file(GLOB parsers ${library}/image/*.cpp ${library}/model/model_files.cpp
+  ${library}/jobs/checkpoint.cpp ${library}/jobs/options.cpp ${library}/optimize/state.cpp)
+set_property(SOURCE ${parsers} TARGET_DIRECTORY lowdim
+  APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+
+foreach(parser bmp checkpoint exif jpeg map_meta model npy options png pnm tiff webp)
+  add_executable(fuzz_${parser} entry.cpp)
+  target_compile_definitions(fuzz_${parser} PRIVATE LOWDIM_PARSER=parse_${parser})
+  target_link_libraries(fuzz_${parser} PRIVATE lowdim_fuzzed)
+  target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)
+endforeach()

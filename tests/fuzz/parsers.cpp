@@ -1,0 +1,98 @@
+#include "parsers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "lowdim/image/codecs.h"
+#include "lowdim/image/metadata.h"
+#include "lowdim/image/npy.h"
+#include "lowdim/image/zip.h"
+#include "lowdim/jobs/checkpoint.h"
+#include "lowdim/jobs/options.h"
+#include "lowdim/model/model_files.h"
+
+namespace lowdim::fuzz {
+namespace {
+
+constexpr double kMemory = 1e6;
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+// The signature keeps the fuzzer to one format. Whatever is read can be written again.
+void parse_image(ByteView bytes, std::string_view signature) {
+  if (!as_text(bytes).starts_with(signature)) return;
+  const Image image = decode_image(bytes, "", {.memory_limit = kMemory}).image;
+  require(image.values.size() == image.pixels() * image.channels && !image.values.empty());
+  require(std::ranges::all_of(image.values, [&](float value) {
+    return image.depth == Depth::kFloat ? std::isfinite(value) : value >= 0 && value <= 1.000001F;
+  }));
+  const Image small = decode_image(bytes, "", {.grey = true, .max_size = 3}).image;
+  require(small.channels == 1 && small.pixels() <= 9);
+  if (!image.profile.empty()) encode_image(image, ImageFormat::kPng);
+}
+
+}  // namespace
+
+void parse_bmp(ByteView bytes) { parse_image(bytes, "BM"); }
+void parse_jpeg(ByteView bytes) { parse_image(bytes, "\xff\xd8"); }
+void parse_png(ByteView bytes) { parse_image(bytes, "\x89PNG"); }
+void parse_pnm(ByteView bytes) { parse_image(bytes, "P"); }
+void parse_tiff(ByteView bytes) {
+  parse_image(bytes, as_text(bytes).starts_with('M') ? "MM" : "II");
+}
+void parse_webp(ByteView bytes) { parse_image(bytes, "RIFF"); }
+
+void parse_npy(ByteView bytes) {
+  const NpyArray array(bytes);
+  if (array.header().is_text()) {
+    array.text();
+  } else {
+    array.numbers();
+    parse_image(bytes, kNpySignature);
+  }
+}
+
+void parse_exif(ByteView bytes) {
+  const int orientation = exif_orientation(bytes);
+  require(orientation >= 1 && orientation <= 8);
+  profile_suits(bytes, 3);
+}
+
+void parse_model(ByteView bytes) {
+  const auto model = decode_model(bytes, kMemory);
+  if (const auto* map = std::get_if<CovarianceMap>(&model)) {
+    require(decode_map(encode_map(*map, decode_settings(bytes))).measurements() ==
+            map->measurements());
+  }
+}
+
+// An archive's checksums would stop every change to its JSON, so the archive is made here.
+void parse_map_meta(ByteView bytes) {
+  const std::vector<float> ones(16, 1);
+  parse_model(encode_zip({{"filters.npy", encode_npy({2, 1, 1}, std::span(ones).first(2))},
+                          {"covariance.npy", encode_npy({2, 2, 2, 2}, ones)},
+                          {"meta.npy", encode_npy_text(as_text(bytes))}}));
+}
+
+void parse_checkpoint(ByteView bytes) {
+  const Json settings = {{"seed", 0}};
+  decode_checkpoint(
+      is_zip(bytes) ? bytes : ByteView(encode_zip({{"meta.npy", encode_npy_text(as_text(bytes))}})),
+      settings);
+}
+
+// The first byte picks the option.
+void parse_options(ByteView bytes) {
+  if (bytes.empty()) return;
+  const Option& option = option_table()[bytes[0] % option_table().size()];
+  Options options;
+  option.set(options, std::string(as_text(bytes.subspan(1))));
+  check(options);
+  require(options_from_json(to_json(options)) == options);
+}
+
+}  // namespace lowdim::fuzz
