@@ -2,7 +2,7 @@
 
 lowdim_dependency(zlib https://github.com/madler/zlib.git v1.3.1
   INCLUDE . contrib/minizip
-  SOURCES adler32.c crc32.c deflate.c inf*.c trees.c zutil.c
+  SOURCES adler32.c *compr*.c crc32.c deflate.c inf*.c trees.c zutil.c
           contrib/minizip/ioapi.c contrib/minizip/unzip.c contrib/minizip/zip.c)
 target_compile_definitions(lowdim_zlib PRIVATE NOCRYPT NOUNCRYPT)
 

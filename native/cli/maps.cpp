@@ -5,6 +5,7 @@
 #include "cli/outputs.h"
 #include "lowdim/jobs/job.h"
 #include "lowdim/jobs/preparation.h"
+#include "lowdim/model/edits.h"
 #include "lowdim/model/model_files.h"
 
 namespace lowdim::cli {
@@ -18,6 +19,10 @@ Json save_map(const Invocation& call, const CovarianceMap& map, const Json& sett
                  {"columns", shape.columns},
                  {"responses", shape.order},
                  {"measurements", map.measurements()}};
+  if (const std::optional bits = bits_per_pixel(map)) {
+    report["compressed_bytes"] = map.edits.back().compressed_bytes;
+    report["bits_per_pixel"] = *bits;
+  }
   save_result(call, encode_map(map, settings), report);
   return report;
 }
@@ -40,7 +45,7 @@ Json run_analyze(const Invocation& call, Compute& compute) {
 
 Json run_edit(const Invocation& call, Compute& compute) {
   if (to_json(call.options, Option::kEdit).empty()) {
-    throw UsageError("edit needs one of --threshold, --adaptive, --power and --rank");
+    throw UsageError("edit needs one of --threshold, --adaptive, --power, --rank and --quantize");
   }
   check_output(call, ".npz");
   const MappedFile file(call.inputs[0]);

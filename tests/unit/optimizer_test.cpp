@@ -64,7 +64,7 @@ TEST_CASE("both optimizers find the lowest point of a box without leaving it") {
     Compute compute(2, simd.name);
     Lbfgs lbfgs(compute, bowl.start, bowl.box, {.memory = 5, .first_step = 0.1});
     bowl.check(lbfgs, 50);
-    Descent descent(compute, bowl.start, bowl.box, [](int) { return Descent::Step{0.1, 0.5}; });
+    Descent descent(compute, bowl.start, bowl.box, [](int) { return 0.15; });
     bowl.check(descent, 80);
   }
 }

@@ -32,18 +32,13 @@ struct Bounds {
   }
 };
 
-void heavy_ball_chunk(Iterate& iterate, const Box& box, float* velocity, float momentum, float rate,
-                      std::size_t first, std::size_t end) {
+void descend_chunk(Iterate& iterate, const Box& box, float rate, std::size_t first,
+                   std::size_t end) {
   const Bounds bounds(box);
   float* point = iterate.point.data();
   const float* gradient = iterate.gradient.data();
   for (std::size_t at = first; at < end; at += kLanes) {
-    Vec direction = load(gradient + at);
-    if (velocity) {
-      direction = hn::MulAdd(splat(momentum), load(velocity + at), direction);
-      store(direction, velocity + at);
-    }
-    const Vec moved = hn::NegMulAdd(splat(rate), direction, load(point + at));
+    const Vec moved = hn::NegMulAdd(splat(rate), load(gradient + at), load(point + at));
     store(bounds.lower ? bounds.clamp(moved, at) : moved, point + at);
   }
 }
@@ -111,17 +106,6 @@ double combine_chunk(const Iterate& from, const Box& box, float gradient_weight,
   return sum_lanes(slope);
 }
 
-double energy_chunk(float weight, const float* point, float* gradient, std::size_t size) {
-  Vec sum = zero();
-  for (std::size_t at = 0; at < size; at += kLanes) {
-    const Vec value = hn::LoadN(Tag(), point + at, size - at);
-    const Vec slope = hn::LoadN(Tag(), gradient + at, size - at);
-    hn::StoreN(hn::MulAdd(splat(2 * weight), value, slope), Tag(), gradient + at, size - at);
-    sum = hn::MulAdd(value, value, sum);
-  }
-  return weight * sum_lanes(sum);
-}
-
 }  // namespace lowdim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -139,12 +123,11 @@ std::size_t chunk_start(const Floats& vector, std::size_t chunk) {
 
 }  // namespace
 
-void heavy_ball_step(Compute& compute, Iterate& iterate, const Box& box, Floats& velocity,
-                     float momentum, float rate) {
-  const auto kernel = LOWDIM_KERNEL(compute, heavy_ball_chunk);
+void descend(Compute& compute, Iterate& iterate, const Box& box, float rate) {
+  const auto kernel = LOWDIM_KERNEL(compute, descend_chunk);
   compute.for_each(count_chunks(iterate.point), 0, [&](int chunk, float* /*scratch*/) {
-    kernel(iterate, box, velocity.empty() ? nullptr : velocity.data(), momentum, rate,
-           chunk_start(iterate.point, chunk), chunk_start(iterate.point, chunk + 1));
+    kernel(iterate, box, rate, chunk_start(iterate.point, chunk),
+           chunk_start(iterate.point, chunk + 1));
   });
 }
 
@@ -176,17 +159,6 @@ double combine_step(Compute& compute, const Iterate& from, const Box& box, float
   return compute.sum(count_chunks(trial), 0, [&](int chunk, float* /*scratch*/) {
     return kernel(from, box, gradient_weight, vectors, weights.data(), trial.data(),
                   chunk_start(trial, chunk), chunk_start(trial, chunk + 1));
-  });
-}
-
-double add_energy(Compute& compute, float weight, std::span<const float> point,
-                  std::span<float> gradient) {
-  const auto kernel = LOWDIM_KERNEL(compute, energy_chunk);
-  const int chunks = static_cast<int>(ceil_div(point.size(), kChunk));
-  return compute.sum(chunks, 0, [&](std::size_t chunk, float* /*scratch*/) {
-    const std::size_t first = chunk * kChunk;
-    return kernel(weight, &point[first], &gradient[first],
-                  std::min<std::size_t>(kChunk, point.size() - first));
   });
 }
 

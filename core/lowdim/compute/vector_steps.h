@@ -20,9 +20,8 @@ struct Iterate {
   Floats gradient;
 };
 
-// velocity = momentum · velocity + gradient, and then point −= rate · velocity, clamped to the box.
-void heavy_ball_step(Compute& compute, Iterate& iterate, const Box& box, Floats& velocity,
-                     float momentum, float rate);
+// point −= rate · gradient, clamped to the box if there is one.
+void descend(Compute& compute, Iterate& iterate, const Box& box, float rate);
 
 // Stores step = to.point − from.point and change = to.gradient − from.gradient, and returns the
 // products of each of `vectors` with the change and with the new gradient. Those two are taken as
@@ -41,9 +40,5 @@ void measure_secant(Compute& compute, const Iterate& from, const Iterate& to, co
 double combine_step(Compute& compute, const Iterate& from, const Box& box, float gradient_weight,
                     std::span<const float* const> vectors, std::span<const float> weights,
                     Floats& trial);
-
-// Returns weight · Σ point², and adds its gradient. These may have any length.
-double add_energy(Compute& compute, float weight, std::span<const float> point,
-                  std::span<float> gradient);
 
 }  // namespace lowdim

@@ -9,9 +9,9 @@
 
 namespace lowdim {
 
-enum class StopReason { kMatched, kNoLongerImproving, kOutOfSteps, kInterrupted };
+enum class StopReason { kMatched, kNoLongerImproving, kOutOfSteps, kInterrupted, kFinished };
 inline constexpr std::string_view kStopReasonNames[] = {"matched", "no longer improving",
-                                                        "out of steps", "interrupted"};
+                                                        "out of steps", "interrupted", "finished"};
 
 class Stopwatch {
  public:
@@ -23,7 +23,7 @@ class Stopwatch {
 };
 
 // Work that advances a step at a time, so that whoever drives it can draw, pause or drop it.
-// A step is one evaluation of an objective.
+// Where there is an objective, a step is one evaluation of it.
 class Job {
  public:
   Job(const Job&) = delete;

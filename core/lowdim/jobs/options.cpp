@@ -34,6 +34,7 @@ constexpr Option kOptions[] = {
     bind<&Options::adaptive>({"adaptive", kEdit, "Zero those below this share of all but the first (try 0.3)", "off", 0, 1}),
     bind<&Options::power>({"power", kEdit, "Raise their ratios to the first to this power (try 0.7)", "off", 0.01, 100}),
     bind<&Options::rank>({"rank", kEdit, "Keep only this many in each window", "off", 1, 3 * kMostFilters}),
+    bind<&Options::quantize>({"quantize", kEdit, "Keep only a coarse map, rounded to this step (try 0.05)", "off", 1e-6, 10}),
 
     bind<&Options::filters>({"filters", kTraining, "Filters in the bank", "", kFewestFilters, kMostFilters}),
     bind<&Options::kernel>({"kernel", kTraining, "Side of each filter, in taps", "", 2, kLargestKernel}),
@@ -48,6 +49,8 @@ constexpr Option kOptions[] = {
     bind<&Options::steps>({"steps", kSolver, "Most evaluations of the objective", "by method", 0, 1e9}),
     bind<&Options::seed>({"seed", kSolver, "Seed of the starting noise", "", 0, kLargestInt}),
     bind<&Options::tolerance>({"tolerance", kSynthesis, "Map mismatch to stop at", "by method", 0, 1e3}),
+
+    bind<&Options::sigma>({"sigma", kDenoising, "Standard deviation of the noise, in 8-bit levels", "estimated", 0, 1e12}),
 
     bind<&Options::depth>({"depth", kWriting, "Bits in each sample of the output", "the source's", 0, 0, kDepthNames}),
 

@@ -30,6 +30,7 @@ struct Options {
   std::optional<double> adaptive;
   std::optional<double> power;
   std::optional<int> rank;
+  std::optional<double> quantize;
 
   int filters = 4;
   int kernel = 20;
@@ -44,6 +45,8 @@ struct Options {
   std::optional<int> steps;
   int seed = 0;
   std::optional<double> tolerance;
+
+  std::optional<double> sigma;
 
   std::optional<Depth> depth;
 
@@ -68,6 +71,7 @@ struct Option {
     kSynthesis = 1U << 5U,
     kWriting = 1U << 6U,
     kMachine = 1U << 7U,
+    kDenoising = 1U << 8U,
   };
   static constexpr unsigned kAllGroups = ~0U;
 

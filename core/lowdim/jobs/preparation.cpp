@@ -42,6 +42,7 @@ void apply_edits(Compute& compute, CovarianceMap& map, const Options& options) {
   if (options.adaptive) threshold_eigenvalues_adaptively(compute, map, *options.adaptive);
   if (options.power) raise_eigenvalues(compute, map, *options.power);
   if (options.rank) limit_rank(compute, map, *options.rank);
+  if (options.quantize) quantize_map(compute, map, *options.quantize);
 }
 
 }  // namespace lowdim

@@ -19,7 +19,7 @@ std::optional<FilterBank> builtin_bank(const Options& options);
 CovarianceMap analyze(Compute& compute, const Image& image, const FilterBank& bank,
                       const Options& options);
 
-// Threshold, adaptive, power and rank, in that order, where given.
+// Threshold, adaptive, power, rank and quantize, in that order, where given.
 void apply_edits(Compute& compute, CovarianceMap& map, const Options& options);
 
 }  // namespace lowdim

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <limits>
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "lowdim/compute/field_distance.h"
 #include "lowdim/jobs/checkpoint.h"
+#include "lowdim/model/edits.h"
 #include "lowdim/model/luminance.h"
 #include "lowdim/optimize/descent.h"
 #include "lowdim/optimize/lbfgs.h"
@@ -14,52 +16,48 @@
 namespace lowdim {
 namespace {
 
-using enum SynthesisStage::Solver;
-
 // L-BFGS has stalled when the loss falls by less than this share in this many steps.
 constexpr double kLeastGain = 2e-3;
 constexpr int kPlateauSteps = 50;
 
-MapLayout with_summands(MapLayout layout, int summands) {
-  layout.summands = summands;
-  return layout;
-}
+// The rounding of a colour map's floats alone can leave this much.
+constexpr double kRoundingMismatch = 1e-4;
+
+// Twelve pairs converge no sooner, and each costs time and eight bytes a pixel.
+constexpr int kMemory = 5;
+
+// Of the images that are added to the first. They start stronger than most of its detail.
+constexpr float kLiftingNoise = 0.1F;
 
 SynthesisPlan if_it_fits(const Compute& compute, const CovarianceMap& map, SynthesisPlan plan) {
-  const MatrixField::Shape field = map.layout().field(map.bank);
-  double most = 0;
-  for (const SynthesisStage& stage : plan.stages) {
-    const MapLayout layout = with_summands(map.layout(), stage.summands);
-    const int vectors = stage.solver == kWhitened ? 7 + 2 * stage.memory : 6;
-    most = std::max(most, 4.0 * vectors * static_cast<double>(layout.values()) +
-                              (stage.summands > 1 ? MapOperator::bytes(map.bank, layout) : 0));
-  }
-  const double fields = 5 * 4.0 * field.cells() * field.entries();
-  compute.require_memory(most + fields + MapOperator::bytes(map.bank, map.layout()),
-                         "lower it with --max-size, --grey or a larger --stride");
+  const int summands = std::ranges::max(plan.stages, {}, &SynthesisStage::summands).summands;
+  const int vectors = 3 + summands * (7 + 2 * kMemory);
+  compute.require_memory(
+      MapLoss::bytes(map, summands) + 4.0 * vectors * static_cast<double>(map.layout().values()),
+      "lower it with --max-size, --grey or --method lbfgs");
   return plan;
 }
 
-FilterBank of_unit_energy(FilterBank bank) {
-  const double norm = std::sqrt(energy(bank.taps));
-  for (float& tap : bank.taps) tap = static_cast<float>(tap / norm);
-  return bank;
-}
-
-MatrixField of_unit_scale(MatrixField matrices) {
-  matrices.scale(static_cast<float>(std::pow(map_scale(matrices), -2)));
-  return matrices;
-}
-
-Descent::Schedule schedule(const SynthesisStage& stage, int stride) {
-  const double area = stride * stride;  // each pixel lies under 1/area of the windows' weight
-  if (stage.solver == kPaper) {
-    return [=](int step) { return Descent::Step{0.1 * area / (1 + step / 100.0)}; };
+// A patch with a wrong sign stands far above the rest, which go on improving by themselves.
+std::vector<bool> pixels_of_stuck_windows(const Image& windows, const MapLayout& layout) {
+  std::vector<float> ranked = windows.values;
+  const auto median = ranked.begin() + std::ssize(ranked) / 2;
+  std::ranges::nth_element(ranked, median);
+  const float limit = std::max(20 * *median, 2e-3F);
+  const auto [window, stride, statistic] = layout.settings;
+  std::vector<bool> marks(std::size_t{1} * layout.width * layout.height);
+  for (int cell = 0; cell < std::ssize(windows.values); ++cell) {
+    if (windows.values[cell] <= limit) continue;
+    const int row = cell / windows.width * stride;
+    const int column = cell % windows.width * stride;
+    for (int y = std::max(0, row - window); y < std::min(layout.height, row + stride + window);
+         ++y) {
+      const auto line = marks.begin() + std::ptrdiff_t{y} * layout.width;
+      std::fill(line + std::max(0, column - window),
+                line + std::min(layout.width, column + stride + window), true);
+    }
   }
-  return [=](int step) {
-    return Descent::Step{stage.rate * area * (1 - 1.0 * step / stage.steps),
-                         step < 20 ? 0.5 : stage.momentum};
-  };
+  return marks;
 }
 
 }  // namespace
@@ -76,44 +74,67 @@ Synthesis::Synthesis(Compute& compute, const CovarianceMap& map, const Options& 
       plan_(if_it_fits(compute, map, std::move(plan))),
       source_(map.source),
       layout_(map.layout()),
-      unit_(map_scale(map.matrices) / std::sqrt(energy(map.bank.taps))),
-      bank_(of_unit_energy(map.bank)),
-      target_(of_unit_scale(map.matrices)),
-      mismatch_(compute, target_),
-      map_operator_(compute, bank_, layout_),
-      actual_(target_.shape()),
-      map_gradient_(target_.shape()),
+      loss_(compute, map),
       random_(options.seed) {
   start_.check(source_);
-  start_stage(first_pixels(map));
-  if (source_.least == source_.greatest) stop(StopReason::kMatched);
+  enter_stage(first_pixels(map));
+  const bool starts_matched = start_.image && mismatch() <= plan_.tolerance;
+  if (starts_matched || source_.least == source_.greatest) stop(StopReason::kMatched);
   begin(plan_.steps());
 }
 
+// The paper starts from white noise, here about the mean, since x and −x have one map.
 std::vector<float> Synthesis::first_pixels(const CovarianceMap& map) {
-  std::vector<float> pixels(layout_.values());
-  if (start_.image) {
-    for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = to_working(start_.value(i));
-    return pixels;
+  const Image levels = luminance(map);
+  std::vector<float> picture(layout_.values());
+  random_.fill_normal(picture, static_cast<float>(plan_.noise));
+  for (std::size_t i = 0; i < picture.size(); ++i) {
+    if (start_.image) {
+      picture[i] = to_working(start_.value(i));
+    } else {
+      picture[i] += by_the_paper() ? to_working(source_.mean)
+                                   : static_cast<float>(levels.values[i] / loss_.unit());
+    }
   }
-  if (source_.least < source_.greatest)
-    random_.fill_normal(pixels, static_cast<float>(plan_.noise));
-  if (plan_.start_from_luminance) {
-    std::ranges::transform(
-        pixels, luminance(map).values, pixels.begin(),
-        [&](float noise, float level) { return noise + static_cast<float>(level / unit_); });
-  } else {
-    for (float& pixel : pixels) pixel += to_working(source_.mean);
+  return picture;
+}
+
+void Synthesis::enter_stage(std::vector<float> variables) {
+  optimizer_.reset();
+  const std::size_t size = layout_.values();
+  for (;; ++stage_) {
+    variables.resize(size);
+    variables.resize(size * stage().summands);
+    if (in_last_stage()) break;
+    if (stage().steps == 0) continue;
+    const std::span picture = std::span(variables).first(size);
+    // A start that nearly has the map needs little help, and would only be spoilt by more.
+    const double need =
+        start_.image && stage_ == 0 ? std::min(1.0, 5 * loss_.mismatch(picture)) : 1;
+    random_.fill_normal(std::span(variables).subspan(size),
+                        static_cast<float>(need * kLiftingNoise));
+    if (!stage().repair || confine_to_stuck_windows(variables)) break;
   }
-  return pixels;
+  start_optimizer(variables);
+}
+
+// Clears the added images everywhere else, and returns whether there are any such windows.
+bool Synthesis::confine_to_stuck_windows(std::vector<float>& variables) {
+  const std::size_t size = layout_.values();
+  const std::vector<bool> stuck =
+      pixels_of_stuck_windows(loss_.mismatch_by_window(std::span(variables).first(size)), layout_);
+  for (std::size_t i = size; i < variables.size(); ++i) {
+    if (!stuck[i % stuck.size()]) variables[i] = 0;
+  }
+  return std::ranges::count(stuck, true) > 0;
 }
 
 // Only the first summand is a picture.
 Box Synthesis::bounds(std::size_t size) const {
-  if (stage().solver == kPaper && !start_.mask) return {};
+  if (by_the_paper() && !start_.mask) return {};
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   Box box{Floats(size, -kInfinity), Floats(size, kInfinity)};
-  if (stage().solver != kPaper) {
+  if (!by_the_paper()) {
     std::fill_n(box.lower.begin(), layout_.values(), to_working(source_.least));
     std::fill_n(box.upper.begin(), layout_.values(), to_working(source_.greatest));
   }
@@ -124,78 +145,51 @@ Box Synthesis::bounds(std::size_t size) const {
   return box;
 }
 
-void Synthesis::start_stage(std::vector<float> pixels) {
-  while (stage().steps == 0 && !in_last_stage()) ++stage_;
-  stage_start_ = steps();
+void Synthesis::start_optimizer(std::span<const float> variables) {
   optimizer_.reset();
+  stage_start_ = steps();
   plateau_ = Plateau(kPlateauSteps);
-
-  const MapLayout layout = with_summands(layout_, stage().summands);
-  const std::size_t kept = std::min(pixels.size(), layout.values());
-  if (std::exchange(summands_, layout.summands) != layout.summands) {
-    lifted_operator_.reset();
-    if (layout.summands > 1) lifted_operator_.emplace(compute_, bank_, layout);
+  if (by_the_paper()) {
+    loss_.choose(std::nullopt, stage().summands);
+    // The windows over a pixel weigh 1/stride² in all.
+    const double rate = 0.1 * layout_.settings.stride * layout_.settings.stride;
+    optimizer_ = std::make_unique<Descent>(compute_, variables, bounds(variables.size()),
+                                           [=](int step) { return rate / (1 + step / 100.0); });
+  } else {
+    loss_.choose(stage().whitening, stage().summands);
+    optimizer_ = std::make_unique<Lbfgs>(compute_, variables, bounds(variables.size()),
+                                         Lbfgs::Settings{kMemory, steps() == 0 ? 1e-2 : 1e-4});
   }
-  pixels.resize(layout.values());
-  random_.fill_normal(std::span(pixels).subspan(kept), static_cast<float>(plan_.extra_noise));
-
-  if (stage().solver != kWhitened) {
-    optimizer_ = std::make_unique<Descent>(compute_, pixels, bounds(pixels.size()),
-                                           schedule(stage(), layout_.settings.stride));
-    return;
-  }
-  if (std::exchange(metric_floor_, stage().floor) != stage().floor) {
-    metric_ = matrix_power(compute_, target_, -0.5, stage().floor);
-  }
-  const double first_step = steps() == 0 ? 1e-2 : 1e-4;
-  optimizer_ = std::make_unique<Lbfgs>(compute_, pixels, bounds(pixels.size()),
-                                       Lbfgs::Settings{stage().memory, first_step});
-}
-
-double Synthesis::loss(std::span<const float> pixels, std::span<float> gradient) {
-  MapOperator& map_operator = lifted_operator_ ? *lifted_operator_ : map_operator_;
-  map_operator.set_pixels(pixels);
-  map_operator.compute_map(actual_);
-  double value = stage().solver == kWhitened
-                     ? whitened_distance(compute_, actual_, target_, metric_, &map_gradient_)
-                     : absolute_distance(compute_, actual_, target_, map_gradient_);
-  map_operator.pixel_gradient(map_gradient_, gradient);
-  if (stage().penalty > 0) {
-    const std::size_t first = layout_.values();
-    value += add_energy(compute_, static_cast<float>(stage().penalty), pixels.subspan(first),
-                        gradient.subspan(first));
-  }
-  return value;
 }
 
 void Synthesis::advance() {
-  optimizer_->step([this](auto pixels, auto gradient) { return loss(pixels, gradient); });
-  if (plan_.tolerance > 0 && !lifted_operator_ && optimizer_->evaluated_point() &&
-      mismatch_(actual_) <= plan_.tolerance) {
+  optimizer_->step(std::ref(loss_));
+  if (plan_.tolerance > 0 && stage().summands == 1 && optimizer_->evaluated_point() &&
+      loss_.last_mismatch() <= plan_.tolerance) {
     return stop(StopReason::kMatched);
   }
   const double value = optimizer_->value();
-  const bool stalled = optimizer_->stuck() ||
-                       (stage().solver == kWhitened && plateau_.reached(value, kLeastGain * value));
+  const bool stalled =
+      optimizer_->stuck() || (!by_the_paper() && plateau_.reached(value, kLeastGain * value));
   if (in_last_stage()) {
-    if (stalled) stop(StopReason::kNoLongerImproving);
-    return;
+    if (!stalled) return;
+    stop(!options_.tolerance && mismatch() < kRoundingMismatch ? StopReason::kMatched
+                                                               : StopReason::kNoLongerImproving);
+  } else if (stalled || steps() - stage_start_ >= stage().steps) {
+    ++stage_;
+    enter_stage({pixels().begin(), pixels().end()});
   }
-  if (!stalled && steps() - stage_start_ < stage().steps) return;
-  ++stage_;
-  start_stage({optimizer_->point().begin(), optimizer_->point().end()});
 }
 
 Image Synthesis::image() const {
   Image image(source_.width, source_.height, source_.channels, source_.depth);
   image.profile = source_.profile;
   // Changing scale rounds, which must not take a pixel on a bound past it.
-  const bool bounded = stage().solver != kPaper || source_.least == source_.greatest;
-  std::ranges::transform(
-      optimizer_->point().first(layout_.values()), image.values.begin(), [&](float pixel) {
-        const auto value = static_cast<float>(pixel * unit_ - source_.offset);
-        return bounded ? std::clamp(value, source_.least, source_.greatest) : value;
-      });
+  const bool bounded = !by_the_paper() || source_.least == source_.greatest;
+  std::ranges::transform(pixels(), image.values.begin(), [&](float pixel) {
+    const auto value = static_cast<float>(pixel * loss_.unit() - source_.offset);
+    return bounded ? std::clamp(value, source_.least, source_.greatest) : value;
+  });
   for (std::size_t i = 0; start_.mask && i < image.values.size(); ++i) {
     if (start_.holds(i)) image.values[i] = start_.value(i);
   }
@@ -203,12 +197,14 @@ Image Synthesis::image() const {
 }
 
 Json Synthesis::identity() const {
-  std::uint32_t input = fingerprint(bank_.taps);
-  for (int entry = 0; entry < target_.shape().entries(); ++entry) {
-    input = fingerprint({target_.plane(entry), std::size_t{1} * target_.shape().cells()}, input);
+  const MatrixField& target = loss_.target();
+  std::uint32_t input = fingerprint(loss_.bank().taps);
+  for (int entry = 0; entry < target.shape().entries(); ++entry) {
+    input = fingerprint({target.plane(entry), std::size_t{1} * target.shape().cells()}, input);
   }
-  if (start_.mask)
-    input = fingerprint(start_.mask->values, fingerprint(start_.image->values, input));
+  for (const std::optional<Image>* given : {&start_.image, &start_.mask}) {
+    if (*given) input = fingerprint((*given)->values, input);
+  }
   return {{"job", "synth"},
           {"simd", compute_.simd().name},
           {"method", kMethodNames[static_cast<int>(options_.method)]},
@@ -224,7 +220,7 @@ void Synthesis::exchange(State& state) {
   if (state.loading) {
     plan_.tolerance = options_.tolerance.value_or(plan_.tolerance);
     set_most_steps(options_.steps.value_or(plan_.steps()));
-    start_stage(std::vector<float>(layout_.values()));
+    start_optimizer(std::vector<float>(layout_.values() * stage().summands));
   }
   state.exchange("stage_start", stage_start_, 0, steps());
   state.exchange("random", random_.state());
@@ -232,13 +228,8 @@ void Synthesis::exchange(State& state) {
   optimizer_->exchange(state);
   bool matched = stop_reason() == StopReason::kMatched;
   state.exchange("matched", matched);
-  if (state.loading && matched && mismatch() <= plan_.tolerance) stop(StopReason::kMatched);
-}
-
-double Synthesis::mismatch() {
-  map_operator_.set_pixels(optimizer_->point().first(layout_.values()));
-  map_operator_.compute_map(actual_);
-  return mismatch_(actual_);
+  if (state.loading && matched && mismatch() <= options_.tolerance.value_or(INFINITY))
+    stop(StopReason::kMatched);
 }
 
 void require_synthesis_memory(const Compute& compute, const FilterBank& bank,
@@ -255,6 +246,7 @@ Json describe_synthesis(Compute& compute, const Image& image, const CovarianceMa
                  {"measurements", map.measurements()},
                  {"mean", moments.mean},
                  {"rms_contrast", moments.deviation}};
+  if (const std::optional bits = bits_per_pixel(map)) report["bits_per_pixel"] = *bits;
   if (original) report["relative_error"] = relative_error(image, *original);
   return report;
 }

@@ -1,20 +1,18 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "lowdim/compute/random.h"
 #include "lowdim/jobs/resumable_job.h"
 #include "lowdim/jobs/synthesis_plan.h"
 #include "lowdim/jobs/synthesis_start.h"
+#include "lowdim/model/map_loss.h"
 #include "lowdim/optimize/optimizer.h"
 #include "lowdim/optimize/plateau.h"
 
 namespace lowdim {
 
 // Finds an image that has a given map (paper, section 4.1). It sees nothing but the map.
-//
-// It works on a map of scale one and a bank of energy one, for which its constants are chosen.
 class Synthesis : public ResumableJob {
  public:
   Synthesis(Compute& compute, const CovarianceMap& map, const Options& options,
@@ -26,21 +24,26 @@ class Synthesis : public ResumableJob {
   Image image() const;
 
   // Of image(). It costs half a step, and changes nothing in the run.
-  double mismatch();
+  double mismatch() { return loss_.mismatch(pixels()); }
 
  private:
   void advance() override;
   Json identity() const override;
   void exchange(State& state) override;
-  double loss(std::span<const float> pixels, std::span<float> gradient);
+
   const SynthesisStage& stage() const { return plan_.stages[stage_]; }
   bool in_last_stage() const { return stage_ + 1 == std::ssize(plan_.stages); }
-  void start_stage(std::vector<float> pixels);
-  std::vector<float> first_pixels(const CovarianceMap& map);
-  Box bounds(std::size_t size) const;
+  bool by_the_paper() const { return options_.method == Method::kPaper; }
+  std::span<const float> pixels() const { return optimizer_->point().first(layout_.values()); }
   float to_working(double value) const {
-    return static_cast<float>((value + source_.offset) / unit_);
+    return static_cast<float>((value + source_.offset) / loss_.unit());
   }
+
+  std::vector<float> first_pixels(const CovarianceMap& map);
+  void enter_stage(std::vector<float> variables);
+  bool confine_to_stuck_windows(std::vector<float>& variables);
+  void start_optimizer(std::span<const float> variables);
+  Box bounds(std::size_t size) const;
 
   Compute& compute_;
   Options options_;
@@ -48,21 +51,11 @@ class Synthesis : public ResumableJob {
   SynthesisPlan plan_;
   MapSource source_;
   MapLayout layout_;
-  double unit_;  // the pixel value that becomes one
-  FilterBank bank_;
-  MatrixField target_;
-  MapMismatch mismatch_;
-  MapOperator map_operator_;
-  MatrixField actual_;
-  MatrixField map_gradient_;
+  MapLoss loss_;
   Random random_;
 
   int stage_ = 0;
   int stage_start_ = 0;  // in steps()
-  int summands_ = 1;
-  std::optional<MapOperator> lifted_operator_;
-  MatrixField metric_;
-  double metric_floor_ = 0;
   std::unique_ptr<Optimizer> optimizer_;
   Plateau plateau_{1};
 };

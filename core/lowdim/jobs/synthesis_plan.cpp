@@ -6,8 +6,6 @@
 namespace lowdim {
 namespace {
 
-using enum SynthesisStage::Solver;
-
 // Whether the map has enough independent numbers to fix every pixel. Windows that are closer than
 // a quarter of their side mostly repeat each other.
 bool overcomplete(const CovarianceMap& map) {
@@ -15,17 +13,20 @@ bool overcomplete(const CovarianceMap& map) {
   return map.layout().field(map.bank).entries() >= 2 * spacing * spacing * map.source.channels;
 }
 
+// Noise in the first image gives its bands random signs, so a lifted start has hardly any.
 SynthesisPlan default_plan(const CovarianceMap& map, Method method) {
-  if (method == Method::kPaper) return {{{kPaper, 2000}}, 0, false};
-  if (method == Method::kLbfgs) return {{{kWhitened, 2000}}, 2e-3};
-  if (overcomplete(map) && map.edits.empty() && map.source.channels == 1) {
-    return {{{kWhitened, 500, 1e-6, 3, 0},
-             {kWhitened, 250, 1e-6, 3, 1e-4},
-             {kWhitened, 250, 1e-6, 3, 1e-3},
-             {kWhitened, 500, 1e-6}},
-            1e-5};
+  if (method == Method::kPaper) return {.stages = {{2000}}, .noise = 0.05};
+  if (method == Method::kLbfgs) return {.stages = {{2000, 0.6}}, .tolerance = 2e-3, .noise = 0.02};
+  // No image has an edited map, and lifting would only fit it with what is then dropped.
+  if (!map.edits.empty()) return {.stages = {{2000, 0.5}}, .tolerance = 5e-4, .noise = 0.02};
+  if (!overcomplete(map)) {
+    return {.stages = {{800, 0.5, 2}, {500, 0.75}, {700, 0.9}}, .tolerance = 5e-4, .noise = 5e-3};
   }
-  return {{{kMomentum, 1000}, {kWhitened, 1000}}, 5e-4};
+  constexpr SynthesisStage kPolish{200, 0.75};
+  constexpr SynthesisStage kRepair{400, 0.65, 3, true};
+  return {.stages = {{550, 0.65, 3}, kPolish, kRepair, kPolish, kRepair, {650, 0.75}},
+          .tolerance = 5e-6,
+          .noise = 1e-3};
 }
 
 }  // namespace
@@ -43,16 +44,10 @@ void SynthesisPlan::exchange(State& state) {
   for (int i = 0; i < count; ++i) {
     SynthesisStage& stage = stages[i];
     const std::string name = "stage" + std::to_string(i);
-    int solver = static_cast<int>(stage.solver);
-    state.exchange(name + "_solver", solver, 0, static_cast<int>(kWhitened));
-    stage.solver = static_cast<SynthesisStage::Solver>(solver);
     state.exchange(name + "_steps", stage.steps, 0, 1'000'000'000);
-    state.exchange(name + "_floor", stage.floor);
+    state.exchange(name + "_whitening", stage.whitening);
     state.exchange(name + "_summands", stage.summands, 1, 4);
-    state.exchange(name + "_penalty", stage.penalty);
-    state.exchange(name + "_rate", stage.rate);
-    state.exchange(name + "_momentum", stage.momentum);
-    state.exchange(name + "_memory", stage.memory, 1, 20);
+    state.exchange(name + "_repair", stage.repair);
   }
 }
 

@@ -8,30 +8,22 @@
 
 namespace lowdim {
 
-// One optimizer on one loss. Constants are for a map of scale one.
+// One run of an optimizer on a MapLoss: L-BFGS within the source's range, unless it is the paper's.
+//
+// Synthesis is phase retrieval, and descent sticks in patches where one band has the wrong sign. So
+// a stage may be lifted: it adds the maps of several images, and only the first is kept. The others
+// hold the energy whose phase is still unknown, and give it up as the first finds that phase.
 struct SynthesisStage {
-  enum class Solver {
-    kPaper,     // L1 distance, harmonically decaying steps, no bounds
-    kMomentum,  // L1 distance, heavy ball
-    kWhitened,  // whitened squared distance, L-BFGS
-  };
-
-  Solver solver;
   int steps;
-  double floor = 1e-4;  // added to the target's eigenvalues before whitening
-  int summands = 1;     // images whose maps are added; all but the first are dropped in the end
-  double penalty = 0;   // on the energy of those
-  double rate = 0.02;
-  double momentum = 0.97;
-  int memory = 6;
+  double whitening = 0;  // one makes the loss the map mismatch itself, which descends more slowly
+  int summands = 1;
+  bool repair = false;  // lifts only where the map is unmatched, and is skipped if it is nowhere
 };
 
 struct SynthesisPlan {
   std::vector<SynthesisStage> stages;
   double tolerance = 0;
-  bool start_from_luminance = true;  // else from the mean
-  double noise = 0.05;
-  double extra_noise = 0.05;
+  double noise = 0;  // in the first image at the start
 
   int steps() const;
 

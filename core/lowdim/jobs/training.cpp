@@ -114,8 +114,8 @@ void Training::start_round() {
   plateau_ = Plateau(kPlateauSteps);
   const std::vector<float> variables(start_.taps.size());
   if (options_.method == Method::kPaper) {
-    const Descent::Step step{descent_rate(weights_, start_.size)};
-    optimizer_ = std::make_unique<Descent>(compute_, variables, Box(), [=](int) { return step; });
+    const double rate = descent_rate(weights_, start_.size);
+    optimizer_ = std::make_unique<Descent>(compute_, variables, Box(), [=](int) { return rate; });
   } else {
     optimizer_ = std::make_unique<Lbfgs>(compute_, variables, Box(),
                                          Lbfgs::Settings{.memory = 20, .first_step = 1e-4});

@@ -26,6 +26,7 @@ struct MapSource {
 struct MapEdit {
   std::string name;
   double amount;
+  std::size_t compressed_bytes = 0;  // of a map that has just been quantized
 };
 
 struct CovarianceMap {

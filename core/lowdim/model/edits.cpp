@@ -6,6 +6,7 @@
 
 #include "lowdim/compute/eigenvalues.h"
 #include "lowdim/error.h"
+#include "lowdim/model/coarse_map.h"
 
 namespace lowdim {
 namespace {
@@ -58,6 +59,18 @@ void limit_rank(Compute& compute, CovarianceMap& map, int rank) {
     for (int kept = 0; kept < rank; ++kept) *std::ranges::max_element(eigenvalues) *= -1;
     for (float& value : eigenvalues) value = std::max(-value, 0.0F);
   });
+}
+
+void quantize_map(Compute& compute, CovarianceMap& map, double step) {
+  const Bytes compressed = encode_coarse_map(compute, map.matrices, step);
+  map.matrices = decode_coarse_map(compute, compressed, map.matrices.shape());
+  map.edits.push_back({"quantize", step, compressed.size()});
+}
+
+std::optional<double> bits_per_pixel(const CovarianceMap& map) {
+  if (map.edits.empty() || map.edits.back().compressed_bytes == 0) return std::nullopt;
+  return 8 * static_cast<double>(map.edits.back().compressed_bytes) / map.source.width /
+         map.source.height;
 }
 
 }  // namespace lowdim

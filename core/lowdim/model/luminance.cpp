@@ -4,12 +4,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "lowdim/image/enlarge.h"
+
 namespace lowdim {
 namespace {
 
 // The least-squares x of each window, over the entries that the map has.
-std::vector<float> window_levels(const CovarianceMap& map, int channel,
-                                 const std::vector<double>& sums) {
+Image window_levels(const CovarianceMap& map, int channel, const std::vector<double>& sums) {
   const MatrixField::Shape& shape = map.matrices.shape();
   const int first = channel * map.bank.count;
   std::vector<double> projections(shape.cells());
@@ -22,42 +23,11 @@ std::vector<float> window_levels(const CovarianceMap& map, int channel,
       norm += weight * weight;
     }
   }
-  std::vector<float> levels(shape.cells());
-  std::ranges::transform(projections, levels.begin(), [&](double projection) {
+  Image levels(shape.columns, shape.rows);
+  std::ranges::transform(projections, levels.values.begin(), [&](double projection) {
     return static_cast<float>(std::sqrt(std::max(projection, 0.0) / norm));
   });
   return levels;
-}
-
-// The two windows between whose centres a pixel lies.
-struct Between {
-  int before;
-  int after;
-  float fraction;
-};
-
-Between locate(int pixel, int stride, int cells) {
-  const double position = std::clamp((pixel + 0.5) / stride - 0.5, 0.0, cells - 1.0);
-  const int before = static_cast<int>(position);
-  return {before, std::min(before + 1, cells - 1), static_cast<float>(position - before)};
-}
-
-void interpolate(const std::vector<float>& levels, const CovarianceMap& map, int channel,
-                 Image& image) {
-  const MatrixField::Shape& shape = map.matrices.shape();
-  std::vector<Between> columns(image.width);
-  for (int x = 0; x < image.width; ++x) columns[x] = locate(x, map.settings.stride, shape.columns);
-  std::vector<float> line(shape.columns);
-  for (int y = 0; y < image.height; ++y) {
-    const auto [above, below, down] = locate(y, map.settings.stride, shape.rows);
-    for (int cell = 0; cell < shape.columns; ++cell) {
-      line[cell] = (1 - down) * levels[above * shape.columns + cell] +
-                   down * levels[below * shape.columns + cell];
-    }
-    std::ranges::transform(columns, &image.at(y, 0, channel), [&](const Between& x) {
-      return (1 - x.fraction) * line[x.before] + x.fraction * line[x.after];
-    });
-  }
 }
 
 }  // namespace
@@ -75,7 +45,12 @@ Image luminance(const CovarianceMap& map) {
     return image;
   }
   for (int channel = 0; channel < source.channels; ++channel) {
-    interpolate(window_levels(map, channel, sums), map, channel, image);
+    const Image levels = window_levels(map, channel, sums);
+    std::vector<float> work(levels.width);
+    for (int y = 0; y < image.height; ++y) {
+      enlarge_row(levels, map.settings.stride, map.settings.stride, y,
+                  std::span(&image.at(y, 0, channel), image.width), work.data());
+    }
   }
   return image;
 }

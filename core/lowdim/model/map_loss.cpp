@@ -1,0 +1,81 @@
+#include "lowdim/model/map_loss.h"
+
+#include <cmath>
+
+#include "lowdim/compute/field_distance.h"
+
+namespace lowdim {
+namespace {
+
+MapLayout with_summands(MapLayout layout, int summands) {
+  layout.summands = summands;
+  return layout;
+}
+
+FilterBank of_unit_energy(FilterBank bank) {
+  const double norm = std::sqrt(energy(bank.taps));
+  for (float& tap : bank.taps) tap = static_cast<float>(tap / norm);
+  return bank;
+}
+
+MatrixField of_unit_scale(MatrixField matrices) {
+  matrices.scale(static_cast<float>(std::pow(map_scale(matrices), -2)));
+  return matrices;
+}
+
+}  // namespace
+
+MapLoss::MapLoss(Compute& compute, const CovarianceMap& map)
+    : compute_(compute),
+      layout_(map.layout()),
+      unit_(map_scale(map.matrices) / std::sqrt(energy(map.bank.taps))),
+      bank_(of_unit_energy(map.bank)),
+      target_(of_unit_scale(map.matrices)),
+      mismatch_(compute, target_),
+      actual_(target_.shape()),
+      map_gradient_(target_.shape()) {}
+
+double MapLoss::bytes(const CovarianceMap& map, int summands) {
+  const MatrixField::Shape field = map.layout().field(map.bank);
+  return MapOperator::bytes(map.bank, with_summands(map.layout(), summands)) +
+         5.0 * sizeof(float) * field.cells() * field.entries();
+}
+
+void MapLoss::choose(std::optional<double> whitening, int summands) {
+  metric_.reset();
+  if (whitening) metric_ = matrix_power(compute_, target_, -*whitening, 1e-4);
+  for_several_.reset();
+  if (summands == 1) return;
+  for_one_.reset();
+  for_several_.emplace(compute_, bank_, with_summands(layout_, summands));
+}
+
+MapOperator& MapLoss::compute_map(std::span<const float> images) {
+  const bool one = images.size() == layout_.values();
+  if (one && !for_one_) for_one_.emplace(compute_, bank_, layout_);
+  MapOperator& map_operator = one ? *for_one_ : *for_several_;
+  map_operator.set_pixels(images);
+  map_operator.compute_map(actual_);
+  return map_operator;
+}
+
+double MapLoss::operator()(std::span<const float> images, std::span<float> gradient) {
+  MapOperator& map_operator = compute_map(images);
+  const double value = metric_
+                           ? whitened_distance(compute_, actual_, target_, *metric_, &map_gradient_)
+                           : absolute_distance(compute_, actual_, target_, map_gradient_);
+  map_operator.pixel_gradient(map_gradient_, gradient);
+  return value;
+}
+
+double MapLoss::mismatch(std::span<const float> image) {
+  compute_map(image);
+  return last_mismatch();
+}
+
+Image MapLoss::mismatch_by_window(std::span<const float> image) {
+  compute_map(image);
+  return mismatch_.by_window(actual_);
+}
+
+}  // namespace lowdim

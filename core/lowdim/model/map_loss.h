@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "lowdim/model/covariance_map.h"
+
+namespace lowdim {
+
+// How far pixels are from having a map. Pixels are in units of unit(), with the map's offset added,
+// so that the map has scale one and the bank energy one. Every constant of synthesis assumes that.
+class MapLoss {
+ public:
+  MapLoss(Compute& compute, const CovarianceMap& map);
+
+  // About what one with this many summands takes.
+  static double bytes(const CovarianceMap& map, int summands);
+
+  double unit() const { return unit_; }
+  const FilterBank& bank() const { return bank_; }
+  const MatrixField& target() const { return target_; }
+
+  // The paper's L1 distance without `whitening`, and else Σ ‖W (C − T) W‖² with
+  // W = (T + 10⁻⁴ I)^(−whitening/2). C is the sum of the maps of `summands` images.
+  void choose(std::optional<double> whitening, int summands);
+
+  double operator()(std::span<const float> images, std::span<float> gradient);
+
+  // Of the images that the loss saw last, unless one of the next two was called since.
+  double last_mismatch() const { return mismatch_(actual_); }
+
+  // Of one image.
+  double mismatch(std::span<const float> image);
+  Image mismatch_by_window(std::span<const float> image);
+
+ private:
+  MapOperator& compute_map(std::span<const float> images);
+
+  Compute& compute_;
+  MapLayout layout_;
+  double unit_;
+  FilterBank bank_;
+  MatrixField target_;
+  MapMismatch mismatch_;
+  MatrixField actual_;
+  MatrixField map_gradient_;
+  std::optional<MatrixField> metric_;
+  std::optional<MapOperator> for_one_;
+  std::optional<MapOperator> for_several_;
+};
+
+}  // namespace lowdim
