@@ -140,7 +140,7 @@ need_python() {
 # Sets $python to an interpreter with PyTorch, for the speed baseline.
 need_baseline() {
   if has micromamba; then
-    need_conda baseline python=3.12 pytorch-cpu numpy scipy pillow
+    need_conda baseline python=3.12 pytorch-cpu numpy scipy pillow scikit-image
     python=$cache/baseline/bin/python
   else
     python=$cache/baseline-venv/bin/python
@@ -148,6 +148,6 @@ need_baseline() {
     need_packages python3-venv
     say "installing PyTorch into $cache/baseline-venv"
     python3 -m venv "$cache/baseline-venv"
-    "$python" -m pip install -q torch numpy scipy pillow
+    "$python" -m pip install -q torch numpy scipy pillow scikit-image
   fi
 }

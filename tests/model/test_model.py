@@ -31,7 +31,9 @@ class Maps(ProgramTest):
         for shape, filters, kernel, window, stride in cases:
             image = random.random(shape, dtype=np.float32)
             bank = random.standard_normal((filters, kernel, kernel), dtype=np.float32)
-            expected = oracle.covariance_map(image.astype(float), bank.astype(float), window, stride)
+            expected = oracle.covariance_map(
+                image.astype(float), bank.astype(float), window, stride
+            )
             command = ["analyze", self.save("x.npy", image), "--bank", self.save("f.npy", bank)]
             command += ["--window", window, "--stride", stride, "-o", "map.npz"]
             for simd in self.simd_names():
@@ -80,13 +82,27 @@ class Reports(ProgramTest):
         for filters, kernel, steps in [(4, 20, 0), (4, 20, 300), (7, 11, 50)]:
             with self.subTest(filters=filters, steps=steps):
                 report = self.lowdim(
-                    "train", *names, "--filters", filters, "--kernel", kernel, "--steps", steps,
-                    "--reconstruction-weight", 300, "--diversity-weight", 3, "-o", "bank.npz",
+                    "train",
+                    *names,
+                    "--filters",
+                    filters,
+                    "--kernel",
+                    kernel,
+                    "--steps",
+                    steps,
+                    "--reconstruction-weight",
+                    300,
+                    "--diversity-weight",
+                    3,
+                    "-o",
+                    "bank.npz",
                 )
                 bank = self.load("bank.npz")["filters"].astype(float)
                 terms = [report[k] for k in ("local_dimensionality", "reconstruction", "diversity")]
                 np.testing.assert_allclose(terms, oracle.objective_terms(images, bank), rtol=1e-4)
-                np.testing.assert_allclose(report["objective"], oracle.objective(images, bank), 1e-4)
+                np.testing.assert_allclose(
+                    report["objective"], oracle.objective(images, bank), 1e-4
+                )
 
     def test_a_synthesis_is_reported_as_written(self):
         original = photo("chelsea", 50, 61, grey=False)

@@ -57,8 +57,10 @@ Image built(const Image& stored, int orientation, const Reading& reading) {
 }
 
 // Two pixels, red and then blue.
-constexpr std::string_view kWebp = "RIFF\36\0\0\0WEBPVP8L\21\0\0\0\57\1\0\0\0\17\20\363\277\377\363\37\16\62\242\377\1\0"sv;
-constexpr std::string_view kBmp = "BM\76\0\0\0\0\0\0\0\66\0\0\0\50\0\0\0\2\0\0\0\1\0\0\0\1\0\30\0\0\0\0\0\10\0\0\0\304\16\0\0\304\16\0\0\0\0\0\0\0\0\0\0\0\0\377\377\0\0\0\0"sv;
+constexpr std::string_view kWebp =
+    "RIFF\36\0\0\0WEBPVP8L\21\0\0\0\57\1\0\0\0\17\20\363\277\377\363\37\16\62\242\377\1\0"sv;
+constexpr std::string_view kBmp =
+    "BM\76\0\0\0\0\0\0\0\66\0\0\0\50\0\0\0\2\0\0\0\1\0\0\0\1\0\30\0\0\0\0\0\10\0\0\0\304\16\0\0\304\16\0\0\0\0\0\0\0\0\0\0\0\0\377\377\0\0\0\0"sv;
 constexpr std::string_view kPpm = "P6 2 1 255 \xff\0\0\0\0\xff"sv;
 
 TEST_CASE("what is written is read back exactly") {
@@ -113,7 +115,8 @@ TEST_CASE("a cut file is refused or read in full, and a changed one is refused o
   const Image image = random_image(random, Depth::k8);
   std::vector<Bytes> files = {encode_jpeg(image, 80)};
   for (const ImageFormat format : kFormats) files.push_back(encode_image(image, format));
-  for (const std::string_view file : {kWebp, kBmp, kPpm}) files.emplace_back(file.begin(), file.end());
+  for (const std::string_view file : {kWebp, kBmp, kPpm})
+    files.emplace_back(file.begin(), file.end());
   for (const Bytes& file : files) {
     const Image whole = decode_image(file).image;
     const auto size = static_cast<int>(file.size());

@@ -84,8 +84,8 @@ TEST_CASE("the spectral terms estimate the exact ones") {
 TEST_CASE("gradient scaling is symmetric, and favours the weak frequencies") {
   Compute compute(1);
   const Ensemble ensemble(compute, {leaves(200, 200)}, kKernel);
-  GradientScaling scaling(compute, kKernel,
-                          ensemble.power_spectrum(compute, SpectralTerms::grid(kKernel)));
+  GradientScaling scaling(kKernel, ensemble.power_spectrum(compute, SpectralTerms::grid(kKernel)),
+                          0.25);
   const auto product = [&](const std::vector<float>& a, std::vector<float> b) {
     scaling.apply(b);
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);

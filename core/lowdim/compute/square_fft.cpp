@@ -1,6 +1,7 @@
 #include "lowdim/compute/square_fft.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace lowdim {
 namespace {
@@ -17,11 +18,11 @@ struct ComplexLines {
 };
 
 void copy_lanes(const float* from, int from_pitch, int count, float* to, int to_pitch) {
-  if (from_pitch == 1 && to_pitch == 1) {
-    std::copy_n(from, count, to);
-  } else {
-    for (int lane = 0; lane < count; ++lane) to[lane * to_pitch] = from[lane * from_pitch];
+  int lane = 0;
+  if (from_pitch == 1 && to_pitch == 1) {  // in fours, which the compiler copies without a call
+    for (; lane + 4 <= count; lane += 4) std::memcpy(to + lane, from + lane, 4 * sizeof(float));
   }
+  for (; lane < count; ++lane) to[lane * to_pitch] = from[lane * from_pitch];
 }
 
 void transform_lines(const Fft& fft, int lanes, bool inverse, int lines,

@@ -17,16 +17,16 @@ namespace lowdim {
 namespace {
 
 // L-BFGS keeps one batch of crops, and the paper's descent draws a new one at each step.
-constexpr int kFixedCrops = 24;
+constexpr int kFixedCrops = 16;
 constexpr int kFreshCrops = 4;
 
-// The responses in a crop: whole vectors across, and 7 × 6 windows.
-constexpr int kResponseColumns = 64;
-constexpr int kResponseRows = 56;
+// The responses in a crop: 8 × 8 windows, which with 20 taps fill a transform of 96 × 96.
+constexpr int kCropResponses = 72;
 
 constexpr int kLbfgsSteps = 4000;
 constexpr int kDescentSteps = 12000;
 constexpr int kDescentRound = 4000;
+constexpr double kMostWarmUp = 0.75;  // of the steps
 
 // A round of L-BFGS ends when the objective falls by less than this in this many steps.
 constexpr double kLeastGain = 1e-4;
@@ -35,6 +35,9 @@ constexpr int kPlateauSteps = 25;
 int count_crops(const Options& options) {
   return options.method == Method::kPaper ? kFreshCrops : kFixedCrops;
 }
+
+// L-BFGS takes a third of the steps when the reconstruction term is whitened fully.
+double scaling_exponent(Method method) { return method == Method::kPaper ? 0.25 : 0.5; }
 
 const Options& checked(const Options& options) {
   check(options);
@@ -56,8 +59,8 @@ ObjectiveWeights first_weights(const Options& options) {
 // "As high as possible without causing any instability": near a bank that reconstructs, no
 // curvature exceeds 8 λ K². The floor on λ keeps the rate finite when that term is switched off.
 double descent_rate(const ObjectiveWeights& weights, int kernel) {
-  return 2 / (8 * std::max(weights.reconstruction, ObjectiveWeights().reconstruction) * kernel *
-              kernel);
+  return 1.8 / (8 * std::max(weights.reconstruction, ObjectiveWeights().reconstruction) * kernel *
+                kernel);
 }
 
 std::vector<Image> release(TrainingSet set, const Options& options) {
@@ -83,12 +86,13 @@ Training::Training(Compute& compute, TrainingSet images, const Options& options)
       trial_(start_),
       power_(ensemble_.power_spectrum(compute, SpectralTerms::grid(options.kernel))),
       spectral_terms_(compute, start_, power_),
-      crop_width_(std::min(kResponseColumns + options.kernel - 1, ensemble_.least_width())),
-      crop_height_(std::min(kResponseRows + options.kernel - 1, ensemble_.least_height())),
+      crop_width_(std::min(kCropResponses + options.kernel - 1, ensemble_.least_width())),
+      crop_height_(std::min(kCropResponses + options.kernel - 1, ensemble_.least_height())),
       crops_(static_cast<std::size_t>(crop_width_) * crop_height_ * count_crops(options)),
       local_term_(compute, start_, crop_width_, crop_height_, count_crops(options)),
       warming_up_(options.method == Method::kAuto && options.local_weight > 0) {
-  if (options.gradient_scaling) scaling_.emplace(compute, options.kernel, power_);
+  if (options.gradient_scaling)
+    scaling_.emplace(options.kernel, power_, scaling_exponent(options.method));
   for (int i = 0; i < start_.count; ++i) randomize_filter(i, 1.0 / start_.count);
   draw_crops();
   start_round();
@@ -167,7 +171,7 @@ void Training::advance() {
   const bool round_over = descent ? steps() - round_start_ == kDescentRound
                                   : optimizer_->stuck() ||
                                         plateau_.reached(optimizer_->value(), kLeastGain) ||
-                                        (warming_up_ && steps() >= 0.5 * most_steps());
+                                        (warming_up_ && steps() >= kMostWarmUp * most_steps());
   if (!round_over || steps() == most_steps()) return;
   const bool retuned = retune();
   const bool was_warming_up = std::exchange(warming_up_, false);

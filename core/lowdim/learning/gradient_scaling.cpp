@@ -1,44 +1,63 @@
 #include "lowdim/learning/gradient_scaling.h"
 
-#include <algorithm>
-#include <cmath>
+#include <Eigen/Core>
+#include <complex>
+#include <numbers>
 
 #include "lowdim/learning/spectral_terms.h"
 
 namespace lowdim {
+namespace {
 
-GradientScaling::GradientScaling(Compute& compute, int kernel, std::span<const float> power)
-    : compute_(compute),
-      area_(static_cast<std::size_t>(kernel) * kernel),
-      fft_(compute, kernel, Fft::next_fastest_size(2 * kernel)),
-      gains_(fft_.bins()) {
+using Matrix = Eigen::Map<Eigen::MatrixXf>;
+
+// The power of each basis function (a column) at each of the grid's frequencies (a row).
+Eigen::MatrixXf power_of(const Matrix& basis, int grid) {
+  return Eigen::MatrixXf::NullaryExpr(grid, basis.cols(), [&](int frequency, int k) {
+    const std::complex turn = std::polar(1.0, 2 * std::numbers::pi * frequency / grid);
+    std::complex<double> sum;
+    for (const float tap : basis.col(k)) sum = sum * turn + double{tap};
+    return static_cast<float>(std::norm(sum) / grid);
+  });
+}
+
+}  // namespace
+
+GradientScaling::GradientScaling(int kernel, std::span<const float> power, double exponent)
+    : kernel_(kernel),
+      basis_(std::size_t{1} * kernel * kernel),
+      gains_(basis_.size()),
+      work_(basis_.size()) {
+  Matrix basis(basis_.data(), kernel, kernel);
+  basis = Eigen::MatrixXf::NullaryExpr(kernel, kernel, [&](int t, int k) {
+    return static_cast<float>(std::sqrt((k == 0 ? 1.0 : 2.0) / kernel) *
+                              std::cos(std::numbers::pi * k * (t + 0.5) / kernel));
+  });
+  const int grid = SpectralTerms::grid(kernel);
+  const int half = grid / 2 + 1;
+  const Eigen::MatrixXf across = power_of(basis, grid);
+  Eigen::MatrixXf down = across.topRows(half);
+  down.middleRows(1, half - 2) *= 2;  // for their conjugates
+  const Eigen::MatrixXf halfway =
+      Eigen::Map<const Eigen::MatrixXf>(power.data(), half, grid).transpose() * down;
+  const Eigen::MatrixXf variances = across.transpose() * halfway;
   // No filter of K² taps draws more power than K² from images of unit variance.
-  const auto most = static_cast<double>(area_);
-  const int fine = SpectralTerms::grid(kernel);
-  const auto nearest = [&](int frequency) {
-    return (frequency * fine + fft_.grid() / 2) / fft_.grid();
-  };
-  for (int bin = 0; bin < fft_.bins(); ++bin) {
-    const double at_bin =
-        power[nearest(bin / fft_.half()) * (fine / 2 + 1) + nearest(bin % fft_.half())];
-    gains_[bin] = static_cast<float>(std::pow(std::clamp(at_bin / most, 1e-8, 1.0), -0.25) *
-                                     fft_.multiplicity(bin) / (fft_.grid() * fft_.grid()));
-  }
+  Matrix(gains_.data(), kernel, kernel) = (variances.array() / static_cast<float>(kernel * kernel))
+                                              .max(1e-8F)
+                                              .pow(static_cast<float>(-exponent));
 }
 
 void GradientScaling::apply(std::span<float> taps) {
-  const std::size_t bins = gains_.size();
-  const std::size_t work = fft_.scratch_floats();
-  compute_.for_each(static_cast<int>(taps.size() / area_), work + 2 * bins,
-                    [&](int i, float* scratch) {
-                      float* spectrum = scratch + work;
-                      fft_.forward(&taps[i * area_], spectrum, scratch);
-                      for (std::size_t bin = 0; bin < bins; ++bin) {
-                        spectrum[bin] *= gains_[bin];
-                        spectrum[bins + bin] *= gains_[bin];
-                      }
-                      fft_.adjoint(spectrum, &taps[i * area_], scratch);
-                    });
+  const Matrix basis(basis_.data(), kernel_, kernel_);
+  Matrix work(work_.data(), kernel_, kernel_);
+  for (std::size_t first = 0; first < taps.size(); first += basis_.size()) {
+    Matrix filter(&taps[first], kernel_, kernel_);
+    work.noalias() = basis.transpose() * filter;
+    filter.noalias() = work * basis;
+    filter.array() *= Matrix(gains_.data(), kernel_, kernel_).array();
+    work.noalias() = basis * filter;
+    filter.noalias() = work * basis.transpose();
+  }
 }
 
 }  // namespace lowdim

@@ -1,0 +1,141 @@
+"""How good the results are, judged in NumPy."""
+
+import time
+
+import numpy as np
+import oracle
+from harness import ROOT, WORK, data, native, psnr, row, saved, table
+from PIL import Image
+from skimage.restoration import denoise_nl_means
+
+
+def photographs():
+    return sorted({*data("kodak/*.png"), *data("photos/*.png")})
+
+
+def synthesis():
+    table(
+        "Map",
+        "Crops",
+        "Error, median",
+        "Error, worst",
+        "Mismatch, worst",
+        "Exact at 8 bits",
+        "Seconds",
+    )
+    for mode, statistic, window, stride, every in [
+        ("L", "covariance", 8, 2, 1),
+        ("L", "covariance", 16, 4, 1),
+        ("L", "covariance", 24, 4, 4),
+        ("L", "variance", 8, 2, 4),
+        ("L", "variance", 16, 4, 4),
+        ("L", "variance", 24, 4, 4),
+        ("RGB", "covariance", 8, 2, 4),
+        ("RGB", "covariance", 16, 4, 4),
+    ]:
+        count = 10 if statistic == "variance" else 4
+        filters = np.load(ROOT / f"assets/banks/bank{count}.npz")["filters"].astype(float)
+        kept = np.eye(count) if statistic == "variance" else 1
+        random = np.random.default_rng(2015)
+        results = []
+        for index, path in enumerate(photographs()):
+            whole = Image.open(path).convert(mode)
+            left, top = (random.integers(side - 255) for side in whole.size)
+            if index % every:
+                continue
+            crop = whole.crop((left, top, left + 256, top + 256))
+            report = native(
+                "synth", [saved("x.png", crop)], statistic=statistic, window=window, stride=stride
+            )
+            image, original = np.load(WORK / "out.npy").astype(float), np.asarray(crop) / 255
+            maps = (
+                kept * oracle.covariance_map(x, filters, window, stride) for x in (image, original)
+            )
+            exact = np.abs(image - original).max() < 0.5 / 255
+            error = 100 * oracle.relative_error(image, original)
+            results.append((error, oracle.map_mismatch(*maps), exact, report["seconds"]))
+        errors, mismatches, exact, seconds = np.transpose(results)
+        row(
+            f"{'Grey' if mode == 'L' else 'Colour'} {statistic} {window}/{stride}",
+            len(results),
+            f"{np.median(errors):.2g}%",
+            f"{errors.max():.2g}%",
+            f"{mismatches.max():.5f}",
+            int(exact.sum()),
+            f"{np.median(seconds):.1f}",
+        )
+
+
+def noisy_file(clean, sigma):
+    np.save(WORK / "x.npy", clean + np.random.default_rng(0).normal(0, sigma / 255, clean.shape))
+    return [WORK / "x.npy"]
+
+
+def denoised(clean, files, **options):
+    native("denoise", files, **options)
+    return psnr(np.load(WORK / "out.npy"), clean)
+
+
+def denoise():
+    table("Images", "σ", "dB, σ given", "dB, σ estimated", "Worst loss")
+    for name, paths, mode, sigmas in [
+        ("Set12", data("set12/*.png"), "L", (15, 25, 50)),
+        ("Kodak, grey", data("kodak/*.png"), "L", (25,)),
+        ("Kodak, colour", data("kodak/*.png"), "RGB", (25,)),
+    ]:
+        for sigma in sigmas:
+            scores = []
+            for path in paths:
+                clean = np.asarray(Image.open(path).convert(mode)) / 255
+                files = noisy_file(clean, sigma)
+                scores.append((denoised(clean, files, sigma=sigma), denoised(clean, files)))
+            given, estimated = np.transpose(scores)
+            row(
+                name,
+                sigma,
+                *(f"{x:.2f}" for x in (given.mean(), estimated.mean(), max(given - estimated))),
+            )
+
+    table("Clean photographs", "dB from the input, median", "Least")
+    changes = [denoised(np.asarray(Image.open(p).convert("RGB")) / 255, [p]) for p in photographs()]
+    row(len(changes), f"{np.median(changes):.0f}", f"{min(changes):.0f}")
+
+    table("512², σ = 25", "Seconds", "dB")
+    clean = np.asarray(Image.open(data("set12/10.png")[0]).convert("L").resize((512, 512))) / 255
+    files = noisy_file(clean, 25)
+    ours, theirs = [], []
+    for _ in range(3):
+        ours.append(native("denoise", files, sigma=25)["seconds"])
+        began = time.perf_counter()
+        result = denoise_nl_means(np.load(files[0]), 5, 10, h=0.55 * 25 / 255, sigma=25 / 255)
+        theirs.append(time.perf_counter() - began)
+    row("lowdim", f"{min(ours):.2f}", f"{psnr(np.load(WORK / 'out.npy'), clean):.2f}")
+    row("scikit-image's NL-means", f"{min(theirs):.2f}", f"{psnr(result, clean):.2f}")
+
+
+def restore():
+    table("Images", "Quality", "Mean gain, dB", "Least gain", "Seconds a megapixel")
+    for name, paths, mode in [
+        ("Set12", data("set12/*.png"), "L"),
+        ("Kodak, grey", data("kodak/*.png"), "L"),
+        ("Kodak, colour", data("kodak/*.png"), "RGB"),
+    ]:
+        for quality in (10, 30, 60, 95):
+            gains, seconds, pixels = [], 0, 0
+            for path in paths:
+                image = Image.open(path).convert(mode)
+                image.save(WORK / "x.jpg", quality=quality)
+                seconds += native("restore", [WORK / "x.jpg"], "out.png")["seconds"]
+                pixels += image.width * image.height
+                usual, restored = (
+                    psnr(np.asarray(Image.open(WORK / file)) / 255, np.asarray(image) / 255)
+                    for file in ("x.jpg", "out.png")
+                )
+                gains.append(restored - usual)
+            row(
+                name,
+                quality,
+                f"{np.mean(gains):.2f}",
+                f"{min(gains):.2f}",
+                f"{1e6 * seconds / pixels:.1f}",
+            )
