@@ -32,6 +32,8 @@ constexpr Command kCommands[] = {
      "The picture, a .png", kMachine, run_show},
     {"convert", "Write what the reader saw in another format", kEach, "An image", "The image",
      kReading | kWriting, run_convert},
+    {"figures", "Compute the paper's eight figures afresh", kNone, "",
+     "A folder, for figure1.png to figure8.png and numbers.md", kMachine, run_figures},
 };
 
 }  // namespace

@@ -75,6 +75,7 @@ Json run_edit(const Invocation& call, Compute& compute);
 Json run_synth(const Invocation& call, Compute& compute);
 Json run_denoise(const Invocation& call, Compute& compute);
 Json run_restore(const Invocation& call, Compute& compute);
+Json run_figures(const Invocation& call, Compute& compute);
 Json run_show(const Invocation& call, Compute& compute);
 Json run_convert(const Invocation& call, Compute& compute);
 

@@ -10,22 +10,6 @@ namespace {
 
 constexpr int kMargin = 24;
 
-Image white(int width, int height) {
-  Image image(width, height, 3);
-  std::ranges::fill(image.values, 1.0F);
-  return image;
-}
-
-void paste(const Image& part, int left, int top, Image& whole) {
-  for (int channel = 0; channel < 3; ++channel) {
-    const std::span plane = part.plane(channel % part.channels);
-    for (int y = 0; y < part.height; ++y) {
-      std::copy_n(&plane[static_cast<std::size_t>(y) * part.width], part.width,
-                  &whole.at(top + y, left, channel));
-    }
-  }
-}
-
 Image joined(const std::vector<Image>& parts, int gap, bool across) {
   int length = -gap;
   int breadth = 0;
@@ -48,6 +32,22 @@ Image inked(Image ink, float darkness) {
 }
 
 }  // namespace
+
+Image white(int width, int height) {
+  Image image(width, height, 3);
+  std::ranges::fill(image.values, 1.0F);
+  return image;
+}
+
+void paste(const Image& part, int left, int top, Image& whole) {
+  for (int channel = 0; channel < 3; ++channel) {
+    const std::span plane = part.plane(channel % part.channels);
+    for (int y = 0; y < part.height; ++y) {
+      std::copy_n(&plane[static_cast<std::size_t>(y) * part.width], part.width,
+                  &whole.at(top + y, left, channel));
+    }
+  }
+}
 
 Image beside(const std::vector<Image>& parts, int gap) { return joined(parts, gap, true); }
 Image stacked(const std::vector<Image>& parts, int gap) { return joined(parts, gap, false); }

@@ -8,6 +8,9 @@
 // Pictures made of smaller ones, on white. All are grey or colour images with values from 0 to 1.
 namespace lowdim {
 
+Image white(int width, int height);
+void paste(const Image& part, int left, int top, Image& whole);
+
 // Aligned at the top, and at the left.
 Image beside(const std::vector<Image>& parts, int gap = 12);
 Image stacked(const std::vector<Image>& parts, int gap = 8);

@@ -25,22 +25,31 @@ float peak(const Image& image) {
 
 }  // namespace
 
-Image draw_bank(const Compute& compute, const FilterBank& bank) {
-  const std::vector<Image> spectra = amplitude_spectra(compute, bank, kFilterSide);
-  std::vector<Image> columns;
+Image draw_filter(const FilterBank& bank, int index, int side) {
+  Image filter(bank.size, bank.size);
+  std::ranges::copy(bank.filter(index), filter.values.begin());
+  return fitted(signed_colours(filter, peak(filter)), side);
+}
+
+Image draw_filters(const Compute& compute, const FilterBank& bank, int side, int columns) {
+  const std::vector<Image> spectra = amplitude_spectra(compute, bank, side);
+  std::vector<Image> panels;
   for (int i = 0; i < bank.count; ++i) {
-    Image filter(bank.size, bank.size);
-    std::ranges::copy(bank.filter(i), filter.values.begin());
-    const Image both = stacked({fitted(signed_colours(filter, peak(filter)), kFilterSide),
-                                heat_colours(spectra[i], 0, peak(spectra[i]))});
-    columns.push_back(captioned(both, fmt::format("energy {:.2g}", energy(bank.filter(i)))));
+    const Image both =
+        stacked({draw_filter(bank, i, side), heat_colours(spectra[i], 0, peak(spectra[i]))});
+    panels.push_back(side < kFilterSide
+                         ? both
+                         : captioned(both, fmt::format("energy {:.2g}", energy(bank.filter(i)))));
   }
+  return grid(panels, columns);
+}
+
+Image draw_bank(const Compute& compute, const FilterBank& bank) {
+  const int columns = bank.count > 8 && bank.count <= 12 ? 6 : 8;
   return stacked(
       {heading(fmt::format("{0} filters of {1}×{1} taps", bank.count, bank.size)),
        caption("Below each is its amplitude spectrum, with zero frequency at the centre."),
-       grid(columns, bank.count <= 8    ? bank.count
-                     : bank.count <= 12 ? 6
-                                        : 8)});
+       draw_filters(compute, bank, kFilterSide, columns)});
 }
 
 Image draw_map(Compute& compute, const CovarianceMap& map) {

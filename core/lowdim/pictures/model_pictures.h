@@ -5,7 +5,10 @@
 // Labelled pictures of our nouns, to be put on a sheet().
 namespace lowdim {
 
-// Each filter above its amplitude spectrum.
+Image draw_filter(const FilterBank& bank, int index, int side);
+
+// Each filter above its amplitude spectrum; and the same under a heading.
+Image draw_filters(const Compute& compute, const FilterBank& bank, int side, int columns);
 Image draw_bank(const Compute& compute, const FilterBank& bank);
 
 // Its luminance, its local dimensionality and its eigenvalues.
