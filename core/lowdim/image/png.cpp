@@ -87,10 +87,9 @@ DecodedImage decode_png(ByteView bytes, const Reading& reading) {
   ByteView rest = bytes;
   png_set_read_fn(png, &rest, read_bytes);
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-  // Of the optional chunks we use transparency and the profile. Text could unpack to any size.
-  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
-                              bytes_of(std::string_view("iCCP")).data(), 1);
+  // We have no use for text, which could unpack to any size.
+  constexpr std::string_view kPackedText("iTXt\0zTXt\0", 10);
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, bytes_of(kPackedText).data(), 2);
   png_read_info(png, info);
   StoredImage stored{
       .width = png_get_image_width(png, info),
@@ -144,7 +143,7 @@ Bytes encode_png(const Image& image, std::string_view comment) {
     std::string key = "lowdim";
     std::string value(comment);
     png_text text{};
-    text.compression = PNG_ITXT_COMPRESSION_NONE;
+    text.compression = PNG_TEXT_COMPRESSION_NONE;
     text.key = key.data();
     text.text = value.data();
     png_set_text(png, info, &text, 1);

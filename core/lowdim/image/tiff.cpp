@@ -159,7 +159,7 @@ class Band {
       throw Error("truncated TIFF: its {} bytes end before its {}x{} pixels do", file_size,
                   page.stored.width, page.stored.height);
     }
-    if (bytes > std::min<double>(memory_limit, PTRDIFF_MAX)) {
+    if (bytes > std::min(memory_limit, static_cast<double>(PTRDIFF_MAX))) {
       throw Error("one strip of this TIFF needs {:.2g} GB of memory, which is more than there is",
                   bytes / 1e9);
     }

@@ -80,7 +80,7 @@ void check_map_shape(const NpyHeader& header, const MatrixField::Shape& shape,
   }
   // As stored, as floats, and as the field.
   const double bytes = header.data_bytes() * (1 + 8.0 / header.item_size);
-  if (bytes > std::min<double>(memory_limit, PTRDIFF_MAX)) {
+  if (bytes > std::min(memory_limit, static_cast<double>(PTRDIFF_MAX))) {
     throw Error(
         "reading shape {} needs {:.2g} GB of memory, which is more than there is; analyze with a "
         "larger --stride",
