@@ -1,13 +1,13 @@
 #include "cli/batch.h"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/results.h"
+#include "lowdim/image/number_scanner.h"
 #include "lowdim/jobs/job.h"
 #include "lowdim/version.h"
 #include "system/signals.h"
@@ -118,7 +118,11 @@ class Batch {
     try {
       record["input_xxh128"] = input_checksum(input);
       record.update({{"command", one_.command->name}, {"settings", settings_}});
-      if (!bank_checksum_.empty()) record["filters_xxh128"] = bank_checksum_;
+      if (const MappedFile file(input); is_model(input, file.bytes())) {
+        record["settings"] = settings_with_map(settings_, input, file.bytes());
+      } else if (!bank_checksum_.empty()) {
+        record["filters_xxh128"] = bank_checksum_;
+      }
       if (is_up_to_date(old, record)) return "up_to_date";
       check_nothing_is_lost(old, record);
       const Json report = one_.command->run(one_, compute_);
@@ -203,23 +207,17 @@ class Batch {
 
 std::vector<int> parse_seeds(std::string_view text) {
   constexpr std::size_t kMostSeeds = 1'000'000;
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  const auto number = [&](int& value) {
-    const auto [next, error] = std::from_chars(at, end, value);
-    at = next;
-    return error == std::errc() && value >= 0;
-  };
+  NumberScanner scan(text);
   std::set<int> seeds;
-  for (int first = 0, last = 0; number(first);) {
-    last = first;
-    if (at != end && *at == '-' && (++at, !number(last) || last < first)) break;
+  for (int first = 0; scan.number(first);) {
+    int last = first;
+    if (scan.sign('-') && (!scan.number(last) || last < first)) break;
     if (seeds.size() + (last - first) >= kMostSeeds) {
       throw UsageError("seeds '{}' are more than a million", text);
     }
     for (int count = 0; count <= last - first; ++count) seeds.insert(first + count);
-    if (at == end) return {seeds.begin(), seeds.end()};
-    if (*at++ != ',') break;
+    if (scan.end()) return {seeds.begin(), seeds.end()};
+    if (!scan.sign(',')) break;
   }
   throw UsageError("seeds '{}' are not of the form 0-199 or 1,5,9", text);
 }
@@ -249,9 +247,8 @@ Json run_batch(const Invocation& call, Compute& compute) {
   const std::size_t total = inputs.size() * seeds.size();
   for (std::size_t index = 0; index < total && !interrupted(); ++index) {
     const double left = stopwatch.seconds() / counts["made"] * static_cast<double>(total - index);
-    set_status_prefix(
-        fmt::format("[{} of {}{}] ", index + 1, total,
-                    counts["made"] > 0 ? fmt::format(", {:.0f} s in all", left) : ""));
+    set_status_prefix(fmt::format("[{} of {}{}] ", index + 1, total,
+                                  counts["made"] > 0 ? fmt::format(", {:.0f} s to go", left) : ""));
     show_status("reading");
     ++counts[batch.make(inputs[index / seeds.size()], seeds[index % seeds.size()])];
   }

@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "cli/console.h"
@@ -41,6 +42,13 @@ bool is_model(const Path& path, ByteView bytes) {
 
 CovarianceMap decode_input_map(const Path& path, ByteView bytes) {
   return concerning(path, [&] { return decode_map(bytes, memory_limit()); });
+}
+
+Json settings_with_map(Json settings, const Path& path, ByteView bytes) {
+  const Json analysis = to_json(Options(), kAnalysisGroups);
+  for (const auto& field : analysis.items()) settings.erase(field.key());
+  settings["map"] = concerning(path, [&] { return decode_settings(bytes); });
+  return settings;
 }
 
 Path bank_file(const Options& options) {

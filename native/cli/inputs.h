@@ -18,6 +18,12 @@ MapLayout map_layout(int width, int height, int channels, const Options& options
 bool is_model(const Path& path, ByteView bytes);
 CovarianceMap decode_input_map(const Path& path, ByteView bytes);
 
+// The options that make a map from an image.
+inline constexpr unsigned kAnalysisGroups = Option::kReading | Option::kMap;
+
+// For an input that is a map already: its own settings, as `map`, in place of those options.
+Json settings_with_map(Json settings, const Path& path, ByteView bytes);
+
 // Empty for a built-in bank.
 Path bank_file(const Options& options);
 FilterBank read_bank(const Options& options);

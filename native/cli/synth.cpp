@@ -15,8 +15,6 @@
 namespace lowdim::cli {
 namespace {
 
-constexpr unsigned kAnalysisGroups = Option::kReading | Option::kMap;
-
 struct Target {
   CovarianceMap map;
   std::optional<Image> original;
@@ -33,9 +31,7 @@ Target read_map(const Invocation& call, ByteView bytes, const Compute& compute) 
                        path.string());
     }
   }
-  const Json analysis = to_json(call.options, kAnalysisGroups);
-  for (const auto& field : analysis.items()) target.settings.erase(field.key());
-  target.settings["map"] = decode_settings(bytes);
+  target.settings = settings_with_map(std::move(target.settings), path, bytes);
   return target;
 }
 

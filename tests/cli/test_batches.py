@@ -27,7 +27,8 @@ class Batches(ProgramTest):
 
     def test_results_equal_those_of_single_runs(self):
         self.assertEqual(self.batch(self.a, self.b, "--seeds=7,999-1000", "--format=tif"), (6, 0))
-        names = [f"{name}-seed{seed}.tif" for name in ("a", "b é.v2") for seed in ("007", 999, 1000)]
+        names = [f"{name}-seed{seed}.tif"
+                 for name in ("a", "b é.v2") for seed in ("007", 999, 1000)]
         self.assertCountEqual(os.listdir(self.folder / "out"), names + ["results.jsonl"])
         self.assertCountEqual(self.records(), names)
         single = self.lowdim("synth", self.b, "--steps=3", "--seed=7", "-o", "single.tif")
@@ -120,8 +121,10 @@ class Batches(ProgramTest):
         self.refuses(1, ["absent.npz"], "synth", "in", "--bank=absent.npz", "-o", "out")
 
     def test_other_commands(self):
-        self.lowdim("analyze", "in", "-o", "maps")
+        self.lowdim("analyze", "in", "--window=8", "-o", "maps")
         self.lowdim("edit", "maps", "--rank=2", "-o", "edited")
         self.assertEqual(self.batch("edited"), (2, 0))
+        settings = self.records()["a-seed000.png"]["settings"]
+        self.assertEqual((settings["map"]["window"], settings.get("window")), (8, None))
         self.lowdim("convert", self.a, "--format=npy", "-o", "arrays")
         self.assertEqual(self.load("arrays/a.npy").shape, (16, 24))

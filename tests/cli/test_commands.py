@@ -76,7 +76,7 @@ class Commands(ProgramTest):
         for options, name, shape, count in [
             ([], "covariance", (8, 10, 12, 12), 78),
             (["--grey"], "covariance", (8, 10, 4, 4), 10),
-            (["--grey", "--bank", 7, "--window", 8, "--stride", 3], "covariance", (11, 14, 7, 7), 28),
+            (["--grey", "--bank=7", "--window=8", "--stride=3"], "covariance", (11, 14, 7, 7), 28),
             (["--grey", "--statistic", "variance"], "variance", (8, 10, 10), 10),
             (["--grey", "--crop", "32x16+1+2", "--max-size", 16], "covariance", (2, 4, 4, 4), 10),
         ]:

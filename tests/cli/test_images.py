@@ -63,13 +63,16 @@ class Images(ProgramTest):
 
     def test_arrays_of_every_type_and_order(self):
         for code, order, layout in itertools.product(
-                ["u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8", "?"], "<>", "CF"):
+                ["u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8", "?"],
+                "<>", "CF"):
             kind = np.dtype(order + code)
             top = np.iinfo(kind).max if kind.kind in "ui" else 1
             array = (((COLOUR - 99.0 * (kind.kind != "u")) / 256) * top).astype(kind, order=layout)
             with self.subTest(kind=kind, layout=layout):
                 self.assert_reads(self.save("a.npy", array), array.astype(float) / top,
                                   notice="divided" if top > 65535 else "")
+        bitmap = np.asarray(Image.fromarray(GREY).convert("1"))
+        self.assert_reads(self.save("a.npy", bitmap), bitmap.astype(float))
         for version in [(1, 0), (2, 0), (3, 0)]:
             file = io.BytesIO()
             np.lib.format.write_array(file, np.asfortranarray(GREY), version)

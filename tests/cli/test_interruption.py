@@ -43,7 +43,8 @@ class Interruption(ProgramTest):
     def test_a_finished_result_is_not_replaced(self):
         self.write("out.npy", b"finished")
         report = self.interrupt_job("synth", self.image, *ENDLESS, "-o", "out.npy")
-        self.assertEqual((report["output"], self.bytes("out.npy")), ("out.unfinished.npy", b"finished"))
+        self.assertEqual(report["output"], "out.unfinished.npy")
+        self.assertEqual(self.bytes("out.npy"), b"finished")
         self.assertEqual(self.load("out.unfinished.npy").shape, (40, 48))
 
     def test_an_interrupted_run_resumes_to_the_same_bytes(self):
@@ -55,7 +56,8 @@ class Interruption(ProgramTest):
                                         sent=sent)
             self.assertIn("unfinished", str(self.record(f"a.{kind}")))
             run += ["--method=paper", "--steps", report["steps"] + 30]
-            self.lowdim(*run, "--resume=c.npz", "--checkpoint=c.npz", "--threads=1", "-o", f"a.{kind}")
+            self.lowdim(*run, "--resume=c.npz", "--checkpoint=c.npz", "--threads=1",
+                        "-o", f"a.{kind}")
             self.lowdim(*run, "-o", f"b.{kind}")
             self.assertEqual(self.bytes(f"a.{kind}"), self.bytes(f"b.{kind}"))
 

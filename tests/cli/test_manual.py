@@ -17,8 +17,13 @@ class Manual(ProgramTest):
         self.save("photos/one.png", photo("camera", 64, 64))
         self.save("mask.png", np.tri(64))
         # Only the number of steps is changed.
-        quick = 'lowdim() { [[ $* == *steps* || $1 == analyze ]] || set -- "$@" --steps 5; %s "$@"; }'
-        preamble = quick % f"'{BIN}/lowdim'" + "\nexport -f lowdim\n"
+        preamble = f"""
+            lowdim() {{
+              [[ $* == *steps* || $1 == analyze ]] || set -- "$@" --steps 5
+              '{BIN}/lowdim' "$@"
+            }}
+            export -f lowdim
+        """
         cluster = {"SLURM_ARRAY_TASK_ID": "1", "SLURM_CPUS_PER_TASK": "2", "SHELL": "/bin/bash"}
         page = (ROOT / "docs/research.md").read_text()
         for language, code in re.findall(r"```(\w+)\n(.*?)```", page, re.S):
@@ -26,7 +31,8 @@ class Manual(ProgramTest):
                 continue
             if "avx2" not in self.simd_names():
                 code = code.replace("avx2", "best")
-            command = {"sh": ["bash", "-ec", preamble + code], "python": [sys.executable, "-c", code]}
+            command = {"sh": ["bash", "-ec", preamble + code],
+                       "python": [sys.executable, "-c", code]}
             result = subprocess.run(command[language], cwd=self.folder, capture_output=True,
                                     text=True, env={**os.environ, **cluster})
             self.assertEqual(result.returncode, 0, code + result.stderr)

@@ -17,7 +17,8 @@ class Models(ProgramTest):
 
     def resave(self, save=np.savez, **changes):
         arrays = {**self.arrays, **changes}
-        save(self.folder / "new.npz", **{key: arrays[key] for key in arrays if arrays[key] is not None})
+        kept = {name: array for name, array in arrays.items() if array is not None}
+        save(self.folder / "new.npz", **kept)
         return "new.npz"
 
     def meta(self, section=None, **changes):
@@ -95,7 +96,8 @@ class Models(ProgramTest):
     def test_a_small_archive_of_huge_arrays(self):
         zeros = np.zeros((2000, 2000, 4, 4), np.uint8)
         self.resave(np.savez_compressed, covariance=zeros)
-        self.refuses(1, ["shape"], "synth", "new.npz", "--threads=1", "-o", "o.png", **memory_cap(60))
+        self.refuses(1, ["shape"], "synth", "new.npz", "--threads=1", "-o", "o.png",
+                     **memory_cap(60))
         if memory_cap(60):
             self.resave(np.savez_compressed, covariance=zeros,
                         meta=self.meta("image", width=8000, height=8000))

@@ -130,7 +130,8 @@ class Refusals(ProgramTest):
         Image.fromarray(np.full((9, 9), np.nan, np.float32)).save(self.folder / "a.tif")
         self.refuses(INPUT, ["NaN"], "convert", "a.tif", "-o", "o.npy")
         for array, word in [
-            (np.ones((3, 20, 20)), "(3, 20, 20)"), (np.ones(30), "(30,)"), (np.ones((0, 9)), "empty"),
+            (np.ones((3, 20, 20)), "(3, 20, 20)"), (np.ones(30), "(30,)"),
+            (np.ones((0, 9)), "empty"),
             (np.ones((9, 9), complex), "c16"), (np.ones((9, 9), object), "pickled"),
             (np.ones((9, 9), "U1"), "text"), (np.ones((7, 30)), "30x7"),
         ]:
@@ -199,7 +200,8 @@ class Refusals(ProgramTest):
 
     def test_an_unwritable_output_is_found_before_the_work(self):
         endless = ["synth", self.image, "--method=paper", "--steps=1000000000"]
-        for name, *options in [("no/o.png", "-o"), ("in.png/o.png", "-o"), ("x" * 300 + ".png", "-o"),
+        for name, *options in [("no/o.png", "-o"), ("in.png/o.png", "-o"),
+                               ("x" * 300 + ".png", "-o"),
                                ("no/c.npz", "-o", "o.png", "--checkpoint"),
                                ("in.png/film", "-o", "o.png", "--frames")]:
             self.refuses(INPUT, ["cannot write", name], *endless, *options, name, timeout=60)

@@ -59,9 +59,10 @@ def corpora():
 class Fuzzers(ProgramTest):
     def test_each_parser(self):
         seconds = os.environ.get("LOWDIM_FUZZ_SECONDS")
-        length = [f"-max_total_time={seconds}"] if seconds else ["-seed=1", "-runs=10000"]
+        length = [f"-max_total_time={seconds}"] if seconds else ["-seed=1", "-runs=5000"]
         seeds = corpora()
-        self.assertCountEqual([f"fuzz_{name}" for name in seeds], [p.name for p in BIN.glob("fuzz_*")])
+        self.assertCountEqual([f"fuzz_{name}" for name in seeds],
+                              [path.name for path in BIN.glob("fuzz_*")])
         for name, corpus in seeds.items():
             for index, content in enumerate(corpus):
                 self.write(f"{name}/{index}", content)

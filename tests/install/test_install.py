@@ -17,7 +17,8 @@ class Install(ProgramTest):
     def check_example(self, source, *options):
         self.tool("cmake", "-S", source, "-B", "example", "-G", "Ninja", *options)
         self.tool("cmake", "--build", "example", "--parallel", os.cpu_count())
-        said = self.tool("example/synthesize", self.save("in.png", photo("camera", 24, 24)), "o.png")
+        self.save("in.png", photo("camera", 24, 24))
+        said = self.tool("example/synthesize", "in.png", "o.png")
         self.assertLess(float(said.split()[-1]), 0.1)
         self.assertEqual(self.picture("o.png").size, (24, 24))
         self.assertNotRegex(self.bytes("example/build.ninja").decode(), "(?i)imgui|sdl2")
@@ -37,7 +38,8 @@ class Install(ProgramTest):
         self.tool(prefix / "bin/lowdim", "demo", "--steps=5", "-o", "demo.png")
         self.assertGreater(self.picture("demo.png").width, 500)
         if (BIN / "lowdim-app").exists():
-            self.assertIn("Exec=lowdim-app", (prefix / "share/applications/lowdim.desktop").read_text())
+            entry = prefix / "share/applications/lowdim.desktop"
+            self.assertIn("Exec=lowdim-app", entry.read_text())
             self.assertTrue(os.access(prefix / "bin/lowdim-app", os.X_OK))
 
         self.check_example(prefix / "share/doc/lowdim/examples/synthesize",

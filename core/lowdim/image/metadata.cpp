@@ -22,8 +22,8 @@ int exif_orientation(ByteView exif) {
     return number_at(exif, offset, size, as_text(exif).starts_with("MM"));
   };
   const std::uint64_t directory = number(4, 4);
-  for (std::uint64_t index = 0; index < number(directory, 2); ++index) {
-    const std::uint64_t entry = directory + 2 + 12 * index;
+  const std::uint64_t end = directory + 2 + std::uint64_t{12} * number(directory, 2);
+  for (std::uint64_t entry = directory + 2; entry < end && entry < exif.size(); entry += 12) {
     if (number(entry, 2) != kOrientationTag) continue;
     const std::uint32_t value = number(entry + 8, number(entry + 2, 2) == kLongType ? 4 : 2);
     if (value >= 1 && value <= 8) return static_cast<int>(value);

@@ -117,6 +117,8 @@ std::size_t NpyArray::step(std::size_t axis) const {
 void NpyArray::read(std::size_t first, std::size_t step, double divisor,
                     std::span<float> to) const {
   unpack_samples(data_.data(), sample_type(), first, step, divisor, to);
+  if (header_.type[1] != 'b') return;
+  for (float& value : to) value = value > 0 ? 1 : 0;  // Pillow stores True as 255
 }
 
 std::vector<float> NpyArray::numbers() const {
@@ -192,12 +194,11 @@ DecodedImage decode_npy_image(ByteView bytes, const Reading& reading) {
   check_image_size(shape[1], shape[0]);
   const NpyArray array(bytes);
   const SampleType type = array.sample_type();
-  const double maximum = array.header().type[1] == 'b' ? 1 : type.maximum();
   ImageBuilder builder({shape[1], shape[0], static_cast<int>(channels), type.depth()}, reading);
   builder.notice_wide_integers(type);
   for (std::int64_t row = 0; row < shape[0]; ++row) {
     for (int channel = 0; channel < channels; ++channel) {
-      array.read(row * array.step(0) + channel * array.step(2), array.step(1), maximum,
+      array.read(row * array.step(0) + channel * array.step(2), array.step(1), type.maximum(),
                  builder.row(channel));
     }
     builder.add_row();

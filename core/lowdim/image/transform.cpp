@@ -1,10 +1,10 @@
 #include "lowdim/image/transform.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "lowdim/error.h"
+#include "lowdim/image/number_scanner.h"
 #include "lowdim/image/reading.h"
 
 namespace lowdim {
@@ -21,17 +21,11 @@ Image blank_like(const Image& image, int width, int height, int channels) {
 }  // namespace
 
 Rectangle parse_rectangle(std::string_view text) {
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  const auto number = [&](int& value) {
-    const auto [next, error] = std::from_chars(at, end, value);
-    at = next;
-    return error == std::errc() && value >= 0;
-  };
-  const auto then = [&](char sign) { return at != end && *at++ == sign; };
+  NumberScanner scan(text);
   Rectangle area;
-  if (number(area.width) && then('x') && number(area.height) && then('+') && number(area.left) &&
-      then('+') && number(area.top) && at == end && area.width > 0 && area.height > 0) {
+  if (scan.number(area.width) && scan.sign('x') && scan.number(area.height) && scan.sign('+') &&
+      scan.number(area.left) && scan.sign('+') && scan.number(area.top) && scan.end() &&
+      area.width > 0 && area.height > 0) {
     return area;
   }
   throw UsageError("crop '{}' is not of the form WxH+X+Y, such as 256x256+40+0", text);
