@@ -35,7 +35,7 @@ std::size_t size_of(const Path& path) {
 
 // Follows links, also to a file that does not exist yet.
 Path resolved(const Path& path, std::error_code& error) {
-  const Path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  Path target = fs::weakly_canonical(fs::absolute(path, error), error);
   if (std::error_code ignored; !error && fs::is_symlink(target, ignored)) {
     return fs::weakly_canonical(target.parent_path() / fs::read_symlink(target), error);
   }
@@ -80,7 +80,7 @@ class Draft {
   }
 
   void write(ByteView bytes) {
-    stream_.write(as_text(bytes).data(), std::ssize(bytes));
+    stream_ << as_text(bytes);
     stream_.close();
     if (!stream_) throw WriteError(output_, last_error());
   }
