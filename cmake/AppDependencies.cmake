@@ -1,0 +1,43 @@
+# The front end's libraries, declared as in Dependencies.cmake.
+if(EMSCRIPTEN)
+  # Only a window, its context and its input, by the configuration that SDL ships for Emscripten.
+  lowdim_dependency(sdl https://github.com/libsdl-org/SDL.git release-2.32.4
+    INCLUDE include
+    SOURCES src/*.c src/atomic/*.c src/cpuinfo/*.c src/events/*.c src/file/*.c src/joystick/*.c
+            src/joystick/dummy/*.c src/joystick/emscripten/*.c src/loadso/dlopen/*.c
+            src/locale/*.c src/locale/emscripten/*.c
+            src/render/*.c src/stdlib/*.c src/thread/*.c src/thread/generic/*.c src/timer/*.c
+            src/timer/unix/*.c src/video/*.c src/video/emscripten/*.c)
+  target_compile_definitions(lowdim_sdl PRIVATE SDL_LEAN_AND_MEAN=1 SDL_AUDIO_DISABLED
+    SDL_JOYSTICK_DISABLED SDL_RENDER_DISABLED SDL_SENSOR_DISABLED)
+  target_compile_options(lowdim_sdl PRIVATE -Oz)
+  target_link_options(lowdim_sdl INTERFACE -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)
+else()
+  find_package(SDL2 2.0.18 REQUIRED CONFIG)
+  set(OpenGL_GL_PREFERENCE GLVND)
+  find_package(OpenGL REQUIRED)
+  add_library(lowdim_sdl INTERFACE)
+  target_link_libraries(lowdim_sdl INTERFACE SDL2::SDL2 OpenGL::GL)
+endif()
+
+lowdim_dependency(imgui https://github.com/ocornut/imgui.git v1.90.1
+  INCLUDE . backends
+  SOURCES imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp
+          backends/imgui_impl_sdl2.cpp backends/imgui_impl_opengl3.cpp)
+target_compile_definitions(lowdim_imgui PUBLIC IMGUI_DEFINE_MATH_OPERATORS IMGUI_DISABLE_DEBUG_TOOLS
+  IMGUI_DISABLE_FILE_FUNCTIONS $<$<BOOL:${EMSCRIPTEN}>:IMGUI_IMPL_OPENGL_ES3>)
+target_link_libraries(lowdim_imgui PUBLIC lowdim_sdl ${CMAKE_DL_LIBS})
+
+lowdim_dependency(implot https://github.com/epezent/implot.git v0.16
+  INCLUDE . SOURCES implot.cpp implot_items.cpp)
+target_compile_definitions(lowdim_implot PRIVATE "IMPLOT_CUSTOM_NUMERIC_TYPES=(float)")
+target_link_libraries(lowdim_implot PUBLIC lowdim_imgui)
+
+# The interface waits on people, so it is built to be small and quick to compile.
+if(EMSCRIPTEN)
+  set(lowdim_interface_options -Oz)
+elseif(NOT MSVC)
+  set(lowdim_interface_options $<$<CONFIG:Release>:-O1>)
+endif()
+target_compile_options(lowdim_imgui PRIVATE ${lowdim_interface_options})
+target_compile_options(lowdim_implot PRIVATE ${lowdim_interface_options})

@@ -28,6 +28,7 @@ file(GLOB banks CONFIGURE_DEPENDS ${assets}/banks/*.npz)
 lowdim_embed(lowdim embedded_banks ${banks})
 lowdim_embed(lowdim embedded_fonts ${assets}/fonts/Inter-Regular.otf ${assets}/fonts/Inter-SemiBold.otf)
 
+add_subdirectory(engine)
 if(LOWDIM_BUILD_APP)
   add_subdirectory(app)
 endif()

@@ -1,0 +1,143 @@
+// Files in and out, and the other things that a button can ask for.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "app/app.h"
+
+namespace lowdim::app {
+
+void App::open(NamedFile file, std::function<void(const std::string& error)> then) {
+  // The crop is for the image that the user has, and must not refuse another.
+  Values options = settings().job_options(Option::kReading);
+  options.erase("crop");
+  const auto shared = std::make_shared<NamedFile>(std::move(file));
+  session_.open(shared->name, shared->bytes, options,
+                [this, shared, then = std::move(then)](const Outcome& outcome) {
+                  const std::string& name = shared->name;
+                  if (outcome.error.empty()) {
+                    files_[name] = {std::move(shared->bytes), outcome.kind,
+                                    session_.engine_number()};
+                  }
+                  for (const std::string& notice : outcome.notices) {
+                    tell(fmt::format("'{}': {}", name, notice));
+                  }
+                  then(outcome.error);
+                });
+}
+
+bool App::has_open(const std::string& name) {
+  const auto file = files_.find(name);
+  if (file != files_.end() && file->second.engine_number == session_.engine_number()) return true;
+  if (!awaited_.insert(name).second) return false;
+  if (file == files_.end()) {
+    shell_.fetch(name);
+  } else {
+    supply({name, file->second.bytes});
+  }
+  return false;
+}
+
+void App::supply(NamedFile file) {
+  const std::string name = file.name;
+  open(std::move(file), [this, name](const std::string& error) {
+    if (!error.empty()) cannot_supply(name, error);
+    awaited_.erase(name);
+  });
+}
+
+void App::cannot_supply(const std::string& name, const std::string& reason) {
+  awaited_.erase(name);
+  const JobRequest request = job_request();
+  if (request.bank == name || std::ranges::count(request.inputs, name) > 0) refuse(reason);
+}
+
+void App::open_files(std::vector<NamedFile> files) {
+  notices_.clear();
+  const auto opened = std::make_shared<std::vector<std::string>>();
+  for (NamedFile& file : files) {
+    std::ranges::replace(file.name, kImageSeparator, '_');
+    const std::string name = file.name;
+    open(std::move(file),
+         [this, opened, name, last = &file == &files.back()](const std::string& error) {
+           if (error.empty()) {
+             opened->push_back(name);
+           } else {
+             tell(error, true);
+           }
+           if (last) use_files(*opened);
+         });
+  }
+}
+
+void App::use_files(const std::vector<std::string>& names) {
+  std::string images;
+  for (const std::string& name : names) {
+    const std::string& kind = files_[name].kind;
+    if (kind == "image") {
+      if (!images.empty()) turn_to("learn");
+      images += images.empty() ? name : kImageSeparator + name;
+      continue;
+    }
+    if (page().task != "synthesize") turn_to("synthesize");
+    set(kind == "bank" ? "bank" : "image", name);
+  }
+  if (!images.empty()) {
+    set("image", images);
+    settings().reset("crop");
+  }
+  // A name that was in use may have new content.
+  if (!names.empty()) act("restart");
+}
+
+void App::hand_over() {
+  if (page().task != "train") {
+    const Settings from = settings();
+    turn_to("synthesize");
+    for (const Option& option : option_table()) {
+      if (settings().takes(option.name)) set(option.name, from.get(option.name));
+    }
+    set("image", from.get("image"));
+    return;
+  }
+  session_.save("bank", [this](Outcome outcome) {
+    if (!outcome.error.empty()) return tell(outcome.error, true);
+    open_files({{fmt::format("learned-{}.npz", ++banks_learned_), std::move(outcome.file)}});
+  });
+}
+
+void App::act(std::string_view action) {
+  const auto after = [&](std::string_view prefix) {
+    return std::string(action.substr(prefix.size()));
+  };
+  if (action == "restart" || (action == "run" && session_.progress().done)) started_.reset();
+  if (action == "run" || action == "restart" || action == "seed") session_.set_running(true);
+  if (action == "pause") session_.set_running(false);
+  if (action == "seed") set("seed", std::to_string(std::stoll(settings().get("seed")) + 1));
+  if (action == "step") {
+    if (session_.progress().done) started_.reset();
+    session_.single_step();
+  }
+  if (action == "open") shell_.choose_files();
+  if (action == "handover") hand_over();
+  if (action == "dismiss") notices_.clear();
+  if (action.starts_with("page-")) set("page", after("page-"));
+  if (action.starts_with("preset-")) apply(page().presets.at(std::stoi(after("preset-"))));
+  if (action == "copy-command") shell_.copy_text(command_line(settings(), job_groups()));
+  if (action == "copy-link" || action == "copy-embed") shell_.copy_link(action == "copy-embed");
+  if (action.starts_with("save-")) {
+    const std::string what = after("save-");
+    // A bank from a file keeps its name, by which a copied command line knows it.
+    const auto bank = files_.find(job_request().bank);
+    if (what == "bank" && bank != files_.end())
+      return shell_.save_file(bank->first, bank->second.bytes);
+    session_.save(what, [this, stem = output_stem(settings(), what)](const Outcome& outcome) {
+      if (!outcome.error.empty()) return tell(outcome.error, true);
+      shell_.save_file(stem + outcome.extension, outcome.file);
+    });
+  }
+}
+
+}  // namespace lowdim::app

@@ -1,0 +1,69 @@
+#include <nlohmann/json.hpp>
+
+#include "app/window.h"
+
+namespace lowdim::app {
+namespace {
+
+Json describe_control(const Control& control, const Settings& settings) {
+  constexpr std::string_view kStyles[] = {"slider", "choice", "switch"};
+  const ControlState state = state_of(control, settings);
+  Json json = {{"setting", control.setting},
+               {"label", control.label},
+               {"help", find_setting(control.setting).help},
+               {"style", kStyles[static_cast<int>(control.style)]},
+               {"advanced", control.advanced},
+               {"stop", state.stop},
+               {"text", state.text}};
+  for (const Control::Stop& stop : control.stops) {
+    json["stops"].push_back({{"value", stop.value}, {"label", stop.text()}});
+  }
+  return json;
+}
+
+}  // namespace
+
+Json Window::describe() const {
+  const Page& page = app_.page();
+  const Settings& settings = app_.settings();
+  const Session& session = app_.session();
+  const Progress& progress = session.progress();
+  const bool pictured = !session.shown().empty();
+  Json json = {{"page", page.name},
+               {"question", page.question},
+               {"summary", pictured ? page.summary(session.shown(), settings) : ""},
+               {"remark", page.remark ? page.remark(settings) : ""},
+               {"status", app_.status()},
+               {"failure", session.failure()},
+               {"pictured", pictured},
+               {"preparing", app_.preparing()},
+               {"hasSteps", page.has_steps},
+               {"running", session.running()},
+               {"done", progress.done && !app_.preparing()},
+               {"steps", progress.steps},
+               {"mostSteps", progress.most_steps},
+               {"seconds", progress.seconds},
+               {"stopReason", progress.stop_reason},
+               {"threads", progress.threads},
+               {"dark", app_.dark()},
+               {"height", content_height_},
+               {"frames", frames_},
+               {"focused", ui_.focused}};
+  for (const char* name : {"settings", "numbers", "regions"}) json[name] = Json::object();
+  for (const char* name : {"controls", "presets", "notices"}) json[name] = Json::array();
+  for (const auto& [name, value] : settings.changed()) json["settings"][name] = value;
+  for (const auto& [name, value] : session.shown().numbers()) json["numbers"][name] = value;
+  for (const auto& [name, area, grab] : ui_.regions) {
+    json["regions"][name] = {area.Min.x, area.Min.y, area.GetWidth(), area.GetHeight()};
+  }
+  for (const Control& control : app_.controls())
+    json["controls"].push_back(describe_control(control, settings));
+  for (const Preset& preset : page.presets) {
+    json["presets"].push_back({{"label", preset.label}, {"active", app_.matches(preset)}});
+  }
+  for (const Notice& notice : app_.notices())
+    json["notices"].push_back({{"text", notice.text}, {"error", notice.error}});
+  return json;
+}
+
+}  // namespace lowdim::app

@@ -1,0 +1,162 @@
+// Figure 8.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/pages/pages.h"
+#include "app/widgets/buttons.h"
+
+namespace lowdim::app {
+namespace {
+
+using enum Control::Style;
+
+// The histogram's decades.
+constexpr double kLowest = -8;
+constexpr double kHighest = 1;
+
+void draw_result(Scene& scene, float width) {
+  width = image_panel(scene, "result", "From the edited map", error_label(scene.shown),
+                      {.layer = {"result"}, .compares = true}, width);
+  caption(scene.ui, percent(scene.shown.number("histogram_zeros")) + " of its eigenvalues are zero",
+          width);
+}
+
+// The threshold is dragged along the plot, and is off at its left end.
+void drag_threshold(Scene& scene, const ImRect& area) {
+  Settings& settings = scene.settings;
+  const ImVec2 cursor = ImGui::GetCursorScreenPos();
+  ImGui::SetCursorScreenPos(area.Min);
+  const Target plot =
+      target(scene.ui, "threshold-handle", area.GetSize(), Region::Grab::kAcross, 0);
+  ImGui::SetCursorScreenPos(cursor);
+  if (plot.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+
+  const auto decades = [&] { return std::log10(std::max(settings.number("threshold"), 1e-8)); };
+  const int step = plot.key_step(ImGuiKey_LeftArrow, ImGuiKey_RightArrow);
+  if (plot.held || step != 0) {
+    const double share = (ImGui::GetMousePos().x - area.Min.x) / area.GetWidth();
+    const double wanted = plot.held ? std::lerp(kLowest, kHighest, share) : decades() + 0.25 * step;
+    settings.set("threshold", wanted < kLowest + 0.2
+                                  ? ""
+                                  : fmt::format("{:.2g}", std::pow(10, std::min(wanted, 0.0))));
+  }
+
+  const Palette& colours = scene.ui.colours;
+  const float x = area.Min.x + area.GetWidth() *
+                                   static_cast<float>((decades() - kLowest) / (kHighest - kLowest));
+  const std::string text = settings.get("threshold").empty()
+                               ? "Drag to cut"
+                               : "Cut below " + short_number(settings.number("threshold"));
+  const ImVec2 size(text_width(scene.ui.fonts.small, text) + 20, 24);
+  const ImVec2 corner(
+      std::clamp(x - size.x / 2, area.Min.x, std::max(area.Min.x, area.Max.x - size.x)),
+      area.Min.y);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(area.Min, {x, area.Max.y}, faded(colours.warm, 0.1F));
+  list.AddRectFilled({x - 1, area.Min.y + 12}, {x + 1, area.Max.y}, colours.warm);
+  list.AddRectFilled(corner, corner + size, colours.warm, 12);
+  put_text(scene.ui.fonts.small, colours.on_accent, corner + size / 2, text, {0.5F, 0.5F});
+}
+
+void draw_histogram(Scene& scene, float width) {
+  const std::span before = scene.shown.series("unedited_histogram");
+  const std::span after = scene.shown.series("histogram");
+  float tallest = 0.01F;
+  for (const std::span shares : {before, after}) {
+    for (const float share : shares) tallest = std::max(tallest, share);
+  }
+  const ImU32 grey = faded(scene.ui.colours.muted, 0.35F);
+  panel_title(scene.ui, "All the eigenvalues of all the windows", width);
+  std::optional<ImRect> area;
+  {
+    Plot plot(scene.ui, "##histogram", {width, 170},
+              {"Eigenvalue, as a power of ten", kLowest, kHighest},
+              {.label = "Share", .least = 0, .greatest = 1.25 * tallest, .percent = true});
+    plot.bars(before, grey, 1);
+    plot.bars(after, scene.ui.colours.accent, 0.7);
+    if (plot.visible()) area = plot.area();
+  }
+  if (area) drag_threshold(scene, *area);
+  legend(
+      scene.ui,
+      {{"Before", grey}, {"After. The hump at the right is luminance.", scene.ui.colours.accent}},
+      width);
+}
+
+std::string summary(const Shown& shown, const Settings& /*settings*/) {
+  return fmt::format(
+      "An image synthesized from an edited map, in which {} of the eigenvalues are zero. It "
+      "differs "
+      "from the original by {}.",
+      percent(shown.number("histogram_zeros")), percent(shown.number("relative_error")));
+}
+
+Preset figure(std::string_view label, std::string threshold, std::string adaptive,
+              std::string power) {
+  return {label,
+          {{"threshold", std::move(threshold)},
+           {"adaptive", std::move(adaptive)},
+           {"power", std::move(power)},
+           {"rank", ""}}};
+}
+
+}  // namespace
+
+std::vector<Control> edit_controls() {
+  return {{"threshold", "Cut below a fixed level", kSlider,
+           optional_stops("off", {1e-6, 3e-6, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01})},
+          {"adaptive", "Cut below a local share", kSlider,
+           optional_stops("off", {0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9})},
+          {"power", "Raise to a power", kSlider,
+           optional_stops("off", {0.5, 0.6, 0.7, 0.8, 0.9, 1.2, 1.5, 2})},
+          {"rank", "Keep only the largest", kSlider, optional_stops("all", {3, 2, 1})}};
+}
+
+Page edit_page() {
+  std::vector<Control> controls = edit_controls();
+  controls.back().advanced = true;
+  controls.insert(controls.end(),
+                  {image_control(), compare_control(), zoom_control(), advanced(window_control()),
+                   advanced(stride_control()), advanced(bank_control()), advanced(colour_control()),
+                   advanced(size_control()), advanced(steps_control()), advanced(seed_control()),
+                   advanced(slow_motion_control())});
+  return {
+      .name = "edit",
+      .label = "Edit",
+      .question = "What do the small dimensions hold?",
+      .introduction =
+          "Each window's covariance has a few large eigenvalues and some small ones. Cut the small "
+          "ones, and grain goes while edges stay. Inflate them, and a false texture grows.",
+      .task = "synthesize",
+      .command = "synth",
+      .groups =
+          Option::kReading | Option::kMap | Option::kEdit | Option::kSolver | Option::kSynthesis,
+      .defaults = {{"image", "chelsea"},
+                   {"grey", "true"},
+                   {"max-size", "384"},
+                   {"window", "8"},
+                   {"stride", "2"},
+                   {"threshold", "0.0003"},
+                   {"steps", "600"},
+                   {"slow-motion", "false"},
+                   {"x", "38"},
+                   {"y", "30"}},
+      .presets = {figure("Fig. 8: no edit", "", "", ""), figure("Fixed cut", "3e-4", "", ""),
+                  figure("Adaptive cut", "", "0.3", ""), figure("More dimensions", "", "", "0.7")},
+      .controls = std::move(controls),
+      .rows = {{160, {{"original", draw_original}, {"result", draw_result}}},
+               {260, {{"histogram", draw_histogram}}},
+               {155,
+                {{"difference", draw_difference},
+                 {"dimensionality", draw_dimensionality},
+                 {"matrix", draw_matrix},
+                 {"eigenvalues", draw_eigenvalues}}}},
+      .main_rows = 2,
+      .saves = {"image", "map", "bank"},
+      .handover = "Open this map in Synthesize",
+      .summary = summary};
+}
+
+}  // namespace lowdim::app

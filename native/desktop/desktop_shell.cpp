@@ -1,0 +1,131 @@
+#include "desktop/desktop_shell.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "desktop/dialogs.h"
+#include "system/files.h"
+#include "system/memory.h"
+#include "system/photos.h"
+
+namespace lowdim::desktop {
+namespace {
+
+Bytes content_of(const std::string& name) {
+  const auto copy = [](ByteView bytes) { return Bytes(bytes.begin(), bytes.end()); };
+  if (std::ranges::count(app::kPhotoNames, name) == 0) return copy(MappedFile(name).bytes());
+  return copy(find_embedded(embedded_photos(), name + ".png"));
+}
+
+// File managers copy paths, or file: URIs.
+std::string path_of(std::string line) {
+  if (line.ends_with('\r')) line.pop_back();
+  if (!line.starts_with("file://")) return line;
+  std::string path;
+  for (std::size_t at = std::string_view("file://").size(); at < line.size(); ++at) {
+    const bool escape = line[at] == '%' && at + 2 < line.size();
+    path += escape ? static_cast<char>(std::strtol(line.substr(at + 1, 2).c_str(), nullptr, 16))
+                   : line[at];
+    if (escape) at += 2;
+  }
+  return path;
+}
+
+std::string taken_from_sdl(char* text) {
+  std::string copy = text;
+  SDL_free(text);
+  return copy;
+}
+
+}  // namespace
+
+DesktopShell::DesktopShell(int threads) : engine_(threads, memory_limit()) {}
+
+void DesktopShell::on_interface(std::function<void()> work) const {
+  SDL_Event event{};
+  event.type = answer_event_;
+  event.user.data1 = new std::function<void()>(std::move(work));
+  SDL_PushEvent(&event);
+}
+
+void DesktopShell::telling_errors(Worker& worker, std::function<void()> work) {
+  worker.post([this, work = std::move(work)] {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      on_interface([this, text = std::string(error.what())] { app_.tell(text, true); });
+    }
+  });
+}
+
+void DesktopShell::take(const SDL_Event& event) {
+  if (event.type == answer_event_) {
+    const std::unique_ptr<std::function<void()>> work(
+        static_cast<std::function<void()>*>(event.user.data1));
+    (*work)();
+  } else if (event.type == SDL_DROPFILE) {
+    dropped_.push_back(taken_from_sdl(event.drop.file));
+  } else if (event.type == SDL_DROPCOMPLETE) {
+    open_paths(std::exchange(dropped_, {}));
+  } else if (event.type == SDL_KEYDOWN && (event.key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0) {
+    if (event.key.keysym.sym == SDLK_o) choose_files();
+    if (event.key.keysym.sym == SDLK_v) paste();
+  }
+}
+
+void DesktopShell::paste() {
+  std::vector<std::string> paths = app::split(taken_from_sdl(SDL_GetClipboardText()), '\n');
+  if (paths.empty())
+    return app_.tell("the clipboard names no file; copy the image's file, not its pixels", true);
+  std::ranges::transform(paths, paths.begin(), path_of);
+  open_paths(std::move(paths));
+}
+
+void DesktopShell::open_paths(std::vector<std::string> paths) {
+  if (paths.empty()) return;
+  telling_errors(file_thread_, [this, paths = std::move(paths)] {
+    std::vector<app::NamedFile> files;
+    for (const std::string& path : paths) files.push_back({path, content_of(path)});
+    on_interface([this, files = std::move(files)]() mutable { app_.open_files(std::move(files)); });
+  });
+}
+
+void DesktopShell::ask_engine(Json request) {
+  engine_thread_.post([this, request = std::move(request)] {
+    on_interface([this, reply = engine_.answer(request)] { app_.receive(reply); });
+  });
+}
+
+void DesktopShell::fetch(const std::string& name) {
+  file_thread_.post([this, name] {
+    try {
+      on_interface([this, name, bytes = content_of(name)]() mutable {
+        app_.supply({name, std::move(bytes)});
+      });
+    } catch (const std::exception& error) {
+      on_interface(
+          [this, name, text = std::string(error.what())] { app_.cannot_supply(name, text); });
+    }
+  });
+}
+
+void DesktopShell::choose_files() {
+  telling_errors(dialog_thread_, [this] { open_paths(ask_what_to_open()); });
+}
+
+void DesktopShell::save_file(const std::string& name, ByteView bytes) {
+  telling_errors(dialog_thread_, [this, name, bytes = Bytes(bytes.begin(), bytes.end())] {
+    for (const std::string& path : ask_where_to_save(name)) {
+      write_file(path, bytes);
+      on_interface([this, path] { app_.tell(fmt::format("Saved '{}'", path)); });
+    }
+  });
+}
+
+void DesktopShell::copy_text(const std::string& text) {
+  const bool copied = SDL_SetClipboardText(text.c_str()) == 0;
+  app_.tell(fmt::format("{}: {}", copied ? "Copied" : "This could not be copied", text), !copied);
+}
+
+}  // namespace lowdim::desktop

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <SDL.h>
+
+#include "app/app.h"
+#include "desktop/worker.h"
+#include "engine/engine.h"
+
+namespace lowdim::desktop {
+
+// The engine, files and dialogs each have a thread, and answer through SDL's queue of events.
+class DesktopShell : public app::Shell {
+ public:
+  explicit DesktopShell(int threads);
+
+  app::App& app() { return app_; }
+
+  // Answers, dropped files and Ctrl+O and Ctrl+V.
+  void take(const SDL_Event& event);
+
+  void open_paths(std::vector<std::string> paths);
+
+  void ask_engine(Json request) override;
+  bool replace_engine() override { return false; }
+  void fetch(const std::string& name) override;
+  void choose_files() override;
+  void save_file(const std::string& name, ByteView bytes) override;
+  void copy_text(const std::string& text) override;
+
+ private:
+  // From any thread.
+  void on_interface(std::function<void()> work) const;
+  void telling_errors(Worker& worker, std::function<void()> work);
+
+  void paste();
+
+  Uint32 answer_event_ = SDL_RegisterEvents(1);
+  engine::Engine engine_;
+  app::App app_{*this};
+  std::vector<std::string> dropped_;
+  Worker engine_thread_;
+  Worker file_thread_;
+  Worker dialog_thread_;
+};
+
+}  // namespace lowdim::desktop

@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "app/window.h"
+#include "desktop/desktop_shell.h"
+#include "lowdim/error.h"
+
+namespace lowdim::desktop {
+namespace {
+
+constexpr char kUsage[] = R"(lowdim-app [FILE]... [--SETTING VALUE]...
+
+FILE              images, a bank or a map to open
+--SETTING VALUE   as in the page's links: --page edit --image coffee --window 24 --theme dark
+--scale X         pixels of the screen to a point [from the display]
+--threads N       [one for each core]
+--json            print the app's state as a line of JSON after each frame
+)";
+
+// Without a vertical sync, frames would come as fast as they can be drawn.
+constexpr double kShortestFrame = 1.0 / 60;
+
+struct Arguments {
+  std::vector<std::string> files;
+  std::vector<std::pair<std::string, std::string>> settings;
+  Options machine;
+  float scale = 0;
+  bool json = false;
+};
+
+Arguments parse(std::span<char*> words) {
+  Arguments arguments;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string word = words[i];
+    if (!word.starts_with("--")) {
+      arguments.files.push_back(word);
+    } else if (word == "--json") {
+      arguments.json = true;
+    } else if (++i == words.size()) {
+      throw UsageError("'{}' needs a value; see 'lowdim-app --help'", word);
+    } else if (word == "--threads") {
+      find_option("threads").set(arguments.machine, std::string(words[i]));
+    } else if (word == "--scale") {
+      arguments.scale = std::strtof(words[i], nullptr);
+      if (!(arguments.scale >= 1 && arguments.scale <= 4))
+        throw UsageError("scale '{}' is outside 1 to 4", words[i]);
+    } else {
+      arguments.settings.emplace_back(word.substr(2), words[i]);
+    }
+  }
+  return arguments;
+}
+
+// Wayland and macOS count in points already.
+float display_scale() {
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  float dots_per_inch = 96;
+  if (driver == "x11" || driver == "windows")
+    SDL_GetDisplayDPI(0, nullptr, &dots_per_inch, nullptr);
+  return std::clamp(std::floor(2 * dots_per_inch / 96) / 2, 1.0F, 4.0F);
+}
+
+void run(const Arguments& arguments) {
+  DesktopShell shell(arguments.machine.threads);
+  shell.app().configure(arguments.settings);
+  shell.open_paths(arguments.files);
+
+  const float scale = arguments.scale > 0 ? arguments.scale : display_scale();
+  SDL_Rect screen{0, 0, 1360, 900};
+  SDL_GetDisplayUsableBounds(0, &screen);
+  app::Window window(shell.app(), std::min(1360, static_cast<int>(screen.w / scale)),
+                     std::min(900, static_cast<int>(screen.h / scale)), scale,
+                     SDL_WINDOW_RESIZABLE);
+  SDL_SetWindowMinimumSize(window.handle(), static_cast<int>(340 * scale),
+                           static_cast<int>(400 * scale));
+  SDL_GL_SetSwapInterval(1);
+
+  Stopwatch since_frame;
+  double due = 0;  // seconds after the last frame
+  while (true) {
+    const double wait = std::max(due, kShortestFrame) - since_frame.seconds();
+    SDL_Event event;
+    const int milliseconds =
+        std::isinf(wait) ? -1 : std::max(0, static_cast<int>(std::ceil(1000 * wait)));
+    for (int got = SDL_WaitEventTimeout(&event, milliseconds); got != 0;
+         got = SDL_PollEvent(&event)) {
+      if (event.type == SDL_QUIT) return;
+      shell.take(event);
+      window.take(event);
+      due = 0;
+    }
+    if (since_frame.seconds() < std::max(due, kShortestFrame)) continue;
+    since_frame = {};
+    due = window.frame();
+    if (arguments.json) {
+      std::puts(to_text(window.describe()).c_str());
+      std::fflush(stdout);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace lowdim::desktop
+
+int main(int count, char** words) {
+  using namespace lowdim;
+  if (count == 2 && std::string_view(words[1]) == "--help")
+    return std::fputs(desktop::kUsage, stdout) < 0;
+  try {
+    const desktop::Arguments arguments = desktop::parse(std::span(words + 1, count - 1));
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) throw Error("there is no display: {}", SDL_GetError());
+    // With no display SDL falls back on one that nobody can see.
+    if (std::string_view(SDL_GetCurrentVideoDriver()) == "offscreen")
+      throw Error("there is no display");
+    desktop::run(arguments);
+    SDL_Quit();
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "lowdim-app: %s\n", error.what());
+    return dynamic_cast<const UsageError*>(&error) ? 2 : 1;
+  }
+}

@@ -1,0 +1,65 @@
+// The packed tarball, installed in an empty folder.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { resolve } from "node:path";
+import { after, test } from "node:test";
+import { build, createServer } from "vite";
+import { isolation, serve, site } from "../../web/serve.mjs";
+import { newPage } from "./support.mjs";
+
+const root = mkdtempSync(`${tmpdir()}/lowdim-`);
+after(() => rmSync(root, { recursive: true }));
+const run = (program, ...words) => execFileSync(program, words, { cwd: root, encoding: "utf8" });
+
+writeFileSync(`${root}/package.json`, '{"type": "module"}');
+run("npm", "install", "--offline", "--silent", run("npm", "pack", "--silent", site).trim());
+writeFileSync(`${root}/index.html`, '<script type="module" src="/main.js"></script>');
+writeFileSync(
+  `${root}/main.js`,
+  `import { readImage, synthesize } from "lowdim";
+   readImage("coffee", { maxSize: 64, grey: true })
+     .then((photo) => synthesize(photo, { window: 8, stride: 2, steps: 200 }))
+     .then(({ report }) => console.log(report.relative_error));`,
+);
+
+async function loggedBy(t, address) {
+  const page = await newPage(t);
+  const logged = page.waitForEvent("console", (message) => message.type() === "log");
+  await page.goto(address);
+  return Number((await logged).text());
+}
+
+test("it synthesizes in Node, which then exits", () => {
+  assert.ok(Number.parseFloat(run("node", "main.js")) < 0.05);
+});
+
+test("its types hold a caller to the options", () => {
+  const check = (source) => {
+    writeFileSync(`${root}/use.ts`, `import { synthesize } from "lowdim"; ${source}`);
+    run(resolve("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "use.ts");
+  };
+  check("const width: number = (await synthesize('camera', { window: 8 })).image.width;");
+  assert.throws(() => check("synthesize('camera', { window: 'wide' });"));
+});
+
+test("it synthesizes in a page that Vite built, with threads and without", async (t) => {
+  await build({ root, logLevel: "silent" });
+  for (const headers of [isolation, {}]) {
+    const server = await serve(`${root}/dist`, headers);
+    t.after(server.close);
+    assert.ok((await loggedBy(t, server.origin)) < 0.05);
+  }
+});
+
+test("it synthesizes under Vite's development server", async (t) => {
+  const server = await createServer({
+    root,
+    logLevel: "silent",
+    optimizeDeps: { exclude: ["lowdim"] },
+    server: { host: "127.0.0.1" },
+  });
+  t.after(() => server.close());
+  assert.ok((await loggedBy(t, (await server.listen()).resolvedUrls.local[0])) < 0.05);
+});

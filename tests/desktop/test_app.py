@@ -1,0 +1,145 @@
+"""lowdim-app under Xvfb, worked through the X server's own mouse and keyboard."""
+
+import json
+import os
+import subprocess
+import threading
+import time
+
+import numpy as np
+from PIL import Image, ImageGrab
+
+from support import BIN, PHOTOS, ProgramTest
+
+QUICK = ["--max-size", "128", "--slow-motion", "false", "--steps", "300"]
+
+
+class AppTest(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        server = subprocess.Popen(
+            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x900x24"],
+            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
+        )
+        cls.addClassCleanup(server.communicate)
+        cls.addClassCleanup(server.terminate)
+        cls.display = ":" + server.stdout.readline().strip()
+
+    def start(self, *arguments, scale=1):
+        """A stand-in for zenity answers with the path in the file `answer`."""
+        dialog = self.folder / "zenity"
+        dialog.write_text("#!/bin/sh\ncat answer\n")
+        dialog.chmod(0o755)
+        self.environment = {**os.environ, "DISPLAY": self.display, "SDL_VIDEODRIVER": "x11",
+                            "PATH": f"{self.folder}:{os.environ['PATH']}"}
+        app = subprocess.Popen([BIN / "lowdim-app", "--json", "--scale", str(scale), *arguments],
+                               cwd=self.folder, env=self.environment, stdout=subprocess.PIPE)
+        self.scale = scale
+        self.state = None
+
+        def follow():
+            with app.stdout:
+                for line in app.stdout:
+                    self.state = json.loads(line)
+
+        reader = threading.Thread(target=follow)
+        reader.start()
+
+        def stop():
+            app.terminate()
+            self.assertEqual(app.wait(), 0)
+            reader.join()
+
+        self.addCleanup(stop)
+        self.until(lambda state: state["pictured"])
+        self.xdotool("search", "--name", "^lowdim$", "windowfocus")
+
+    def xdotool(self, *words):
+        subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)
+
+    def until(self, condition):
+        deadline = time.monotonic() + 120
+        while not ((state := self.state) and condition(state)):
+            self.assertLess(time.monotonic(), deadline, state)
+            time.sleep(0.02)
+        return state
+
+    def done(self, **settings):
+        return self.until(lambda s: s["done"] and settings.items() <= s["settings"].items())
+
+    def place(self, name, across=0.5, down=0.5):
+        left, top, width, height = self.until(lambda s: name in s["regions"])["regions"][name]
+        return round(self.scale * (left + across * width)), round(self.scale * (top + down * height))
+
+    def click(self, *where):
+        self.xdotool("mousemove", *self.place(*where), "sleep", 0.1, "click", 1, "sleep", 0.1)
+
+    def pixels(self, name):
+        time.sleep(0.5)
+        area = (*self.place(name, 0, 0), *self.place(name, 1, 1))
+        return np.asarray(ImageGrab.grab(area, xdisplay=self.display).convert("L"), float).ravel()
+
+    def test_a_photograph_emerges_and_is_saved_and_then_nothing_is_drawn(self):
+        self.start(*QUICK, "--autorun", "false")
+        self.click("step")
+        self.until(lambda state: state["steps"] == 1)
+        self.click("run")
+        self.done()
+        self.click("preset-0")
+        error = self.done(window="8")["numbers"]["relative_error"]
+        self.assertLess(error, 0.05)
+        self.assertGreater(np.corrcoef(self.pixels("original-view"), self.pixels("result-view"))[0, 1], 0.98)
+        time.sleep(1.5)
+        frames = self.state["frames"]
+        time.sleep(1)
+        self.assertEqual(self.state["frames"], frames)
+
+        (self.folder / "answer").write_text("saved.png\n")
+        self.click("save-image")
+        self.until(lambda state: state["notices"])
+        self.lowdim("synth", PHOTOS / "chelsea.png", "--grey", "--max-size", 128, "--steps", 300,
+                    "--window", 8, "--stride", 2, "-o", "same.png")
+        saved, same = (np.asarray(Image.open(self.folder / name)) for name in ["saved.png", "same.png"])
+        np.testing.assert_array_equal(saved, same)
+
+    def test_explore_follows_the_pointer_on_a_dense_screen(self):
+        self.start("--page", "explore", scale=2)
+        self.click("photograph-view", 0.25, 0.5)
+        settings = self.until(lambda state: "x" in state["settings"])["settings"]
+        self.assertAlmostEqual(float(settings["x"]), 25, delta=1)
+        self.xdotool("key", "Right")
+        numbers = self.until(lambda state: state["settings"]["x"] != settings["x"])["numbers"]
+        self.assertGreater(numbers["photograph_median"], numbers["noise_median"] + 0.2)
+
+    def test_a_learned_bank_goes_on_to_synthesis(self):
+        self.start("--page", "learn", "--kernel", "12", "--slow-motion", "false")
+        self.assertLess(self.done()["numbers"]["reconstruction_error"], 0.025)
+        self.click("handover")
+        state = self.until(lambda s: s["page"] == "synthesize" and s["pictured"] and not s["preparing"])
+        self.assertEqual(state["numbers"]["responses"], 7)
+
+    def test_edit_follows_the_threshold_and_the_keys(self):
+        self.start("--page", "edit", *QUICK)
+        before = self.done()["numbers"]["histogram_zeros"]
+        self.click("threshold-handle", 0.25, 0.5)
+        state = self.until(lambda s: s["done"] and "threshold" in s["settings"])
+        self.assertLess(state["numbers"]["histogram_zeros"], before)
+        self.xdotool("key", "Right", "key", "Right")
+        self.until(lambda s: s["numbers"]["histogram_zeros"] > state["numbers"]["histogram_zeros"])
+
+    def test_a_bad_file_changes_nothing_and_a_van_hateren_file_opens(self):
+        self.start(*QUICK)
+        before = self.done()
+        (self.folder / "empty.png").touch()
+        (self.folder / "answer").write_text("empty.png\n")
+        self.xdotool("key", "ctrl+o")
+        after = self.until(lambda state: state["notices"])
+        self.assertIn("'empty.png'", after["notices"][0]["text"])
+        self.assertEqual(after["numbers"], before["numbers"])
+
+        large = Image.open(PHOTOS / "camera.png").resize((1536, 1024))
+        (np.asarray(large) * 8.0).astype(">u2").tofile(self.folder / "dim.iml")
+        (self.folder / "answer").write_text("dim.iml\n")
+        self.click("open-image")
+        self.assertEqual(self.done(image="dim.iml")["numbers"]["file_width"], 1532)
+        self.assertGreater(self.pixels("result-view").mean(), 80)

@@ -1,0 +1,127 @@
+// The package's functions, in Node.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import * as lowdim from "../../build/web/site/lowdim.js";
+
+const { analyze, edit, readImage, synthesize, train, writeImage, LowdimError, UsageError } = lowdim;
+const folder = mkdtempSync(join(tmpdir(), "lowdim-"));
+after(() => rmSync(folder, { recursive: true }));
+
+const photo = await readImage("chelsea", { grey: true, maxSize: 96 });
+const reading = ["assets/photos/chelsea.png", "--grey", "--max-size", "96"];
+const commandLine = (...words) =>
+  JSON.parse(execFileSync("build/native/bin/lowdim", [...words, "--json"]));
+
+test("a photograph is synthesized, with the command line's report", async () => {
+  const seen = [];
+  const onProgress = ({ steps }) => seen.push(steps);
+  const { image, report } = await synthesize(photo, { window: 8, stride: 2, onProgress });
+  assert.deepEqual([image.width, image.height, image.channels], [96, 64, 1]);
+  const norm = (values) => Math.hypot(...values);
+  const error = norm(image.data.map((value, i) => value - photo.data[i])) / norm(photo.data);
+  assert.ok(error < 0.02, `error ${error}`);
+  assert.ok(Math.abs(error - report.relative_error) < 1e-5);
+  assert.deepEqual([seen[0], seen.at(-1)], [0, report.steps]);
+
+  const native = commandLine(
+    "synth",
+    ...reading,
+    "--window=8",
+    "--stride=2",
+    "-o",
+    `${folder}/a.npy`,
+  );
+  assert.equal(report.measurements, native.measurements);
+  for (const field of Object.keys(report)) assert.ok(field in native, field);
+});
+
+test("the threaded and the plain engine give the same bits", async () => {
+  const run = async (threads) => {
+    const onProgress = (progress) => assert.equal(progress.threads, threads);
+    return (await synthesize(photo, { steps: 40, threads, onProgress })).image.data;
+  };
+  assert.deepEqual(await run(1), await run(2));
+});
+
+test("maps agree with the command line's, and can be edited either way", async () => {
+  commandLine("analyze", ...reading, "-o", `${folder}/map.npz`);
+  const theirs = (await edit(`${folder}/map.npz`, { rank: 4 })).map;
+  const { map } = await analyze(photo);
+  assert.equal(map.values.length, 16 * 24 * 4 * 4);
+  assert.ok(map.values.every((value, i) => Math.abs(value - theirs.values[i]) < 1e-5));
+
+  const plain = await synthesize(map, { steps: 100 });
+  assert.equal(plain.report.relative_error, undefined);
+  const dimmer = await synthesize(
+    { ...map, values: map.values.map((c) => 0.64 * c) },
+    { steps: 100 },
+  );
+  assert.ok(Math.abs(dimmer.report.mean / plain.report.mean - 0.8) < 0.01);
+  await assert.rejects(synthesize(map, { window: 8 }), /window is for an image/);
+});
+
+test("a learned bank reconstructs, and serves for synthesis", async () => {
+  const { bank, report } = await train(["camera", "coffee"], { filters: 3, kernel: 12 });
+  assert.equal(bank.filters.length, 3 * 12 * 12);
+  assert.ok(report.reconstruction_error < 0.03);
+  for (const given of [bank, bank.file]) {
+    assert.equal((await analyze(photo, { bank: given })).map.responses, 3);
+  }
+});
+
+test("colour images have a pixel's channels side by side, and survive a file", async () => {
+  const image = { width: 2, height: 1, channels: 3, data: Float32Array.of(1, 0, 0, 0, 0, 1) };
+  const file = await writeImage(image);
+  assert.deepEqual((await readImage(file)).data, image.data);
+  const [red, blue] = (await readImage(file, { grey: true })).data;
+  assert.ok(Math.abs(red - 0.299) < 1e-4 && Math.abs(blue - 0.114) < 1e-4);
+});
+
+test("bad input is an exception that quotes it, and the engine goes on", async () => {
+  const truncated = readFileSync("assets/photos/camera.png").subarray(0, 999);
+  for (const [call, kind, words] of [
+    [() => synthesize(photo, { window: 999 }), UsageError, "window '999'"],
+    [() => synthesize(photo, { window: Number.NaN }), UsageError, "window 'NaN'"],
+    [() => synthesize(photo, { windw: 8 }), UsageError, "'windw'"],
+    [() => synthesize(photo, { threads: -1 }), UsageError, "threads '-1'"],
+    [() => synthesize(), UsageError, "'undefined'"],
+    [() => readImage("cat"), UsageError, "'cat'"],
+    [() => readImage(truncated), LowdimError, "PNG"],
+    [() => readImage(new Uint8Array()), LowdimError, "empty"],
+    [() => synthesize({ ...photo, width: 95 }), LowdimError, "95x64x1"],
+    [() => synthesize({ ...photo, data: [1] }), LowdimError, "Float32Array"],
+    [() => synthesize({ ...photo, channels: 4 }), LowdimError, "'4' channels"],
+    [() => writeImage({ ...photo, data: photo.data.map((v) => 9 * v) }), LowdimError, ".npy"],
+  ]) {
+    await assert.rejects(call, (error) => {
+      assert.ok(error instanceof kind && error.message.includes(words), `${words}: ${error}`);
+      return true;
+    });
+  }
+  assert.equal((await synthesize(photo, { steps: 3 })).report.steps, 3);
+});
+
+test("a cancelled job ends at once, and those behind it still run", async () => {
+  const controller = new AbortController();
+  const onProgress = () => controller.abort();
+  const options = { method: "paper", steps: 1e9, signal: controller.signal, onProgress };
+  const endless = synthesize(photo, options);
+  const next = synthesize(photo, { steps: 3 });
+  await assert.rejects(endless, { name: "AbortError" });
+  assert.equal((await next).report.steps, 3);
+});
+
+test("memory does not grow over 200 jobs", async () => {
+  const sizes = [];
+  const image = await readImage("chelsea", { maxSize: 160 });
+  for (let seed = 0; seed < 200; ++seed) {
+    const onProgress = ({ memory }) => sizes.push(memory);
+    await synthesize(image, { seed, steps: 2, onProgress });
+    if (seed % 10 === 0) await assert.rejects(synthesize(image, { rank: 99 }));
+  }
+  assert.equal(sizes.at(-1), sizes[20]);
+});

@@ -1,0 +1,27 @@
+// The module that src/worker.ts loads.
+#include "engine/engine.h"
+
+#include <emscripten/bind.h>
+#include <emscripten/heap.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bindings/values.h"
+
+namespace lowdim::web {
+namespace {
+
+emscripten::val answer(engine::Engine& engine, const emscripten::val& request) {
+  Json reply = engine.answer(from_value(request));
+  if (reply.contains("done")) reply["memory"] = emscripten_get_heap_size();
+  return to_value(reply);
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(engine) {
+  emscripten::class_<engine::Engine>("Engine").constructor<int, double>().function("answer",
+                                                                                   &answer);
+}
+
+}  // namespace lowdim::web

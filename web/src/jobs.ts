@@ -1,0 +1,137 @@
+// Takes calls to the engine one at a time, from their inputs to their results.
+import { Connection } from "./connection.js";
+import { photos } from "./files.js";
+import { download, fileName, hasSimd, inNode, nodeModule } from "./platform.js";
+import type { RunOptions } from "./types.js";
+
+/** Bad input, or a job that cannot be done. The message names the cause and quotes the value. */
+export class LowdimError extends Error {
+  override name = "LowdimError";
+}
+
+/** An option that is unknown, out of range or at odds with another. */
+export class UsageError extends LowdimError {
+  override name = "UsageError";
+}
+
+interface Advance {
+  done: boolean;
+  steps?: number;
+  seconds?: number;
+  most_steps: number;
+  threads: number;
+  memory: number;
+}
+
+const secondsBetweenReports = 0.05;
+const optionsThatAreInputs = ["bank", "start", "mask"];
+
+let connection: Connection | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+async function locate(name: string): Promise<URL> {
+  const photo = photos.get(name);
+  if (photo) return photo;
+  if (!/[./\\]/.test(name)) {
+    throw new UsageError(`image '${name}' is not one of ${[...photos.keys()].join(", ")}`);
+  }
+  if (!inNode) return new URL(name, globalThis.document?.baseURI ?? location.href);
+  if (/^(https?|file|data):/.test(name)) return new URL(name);
+  return (await nodeModule<typeof import("node:url")>("url")).pathToFileURL(name);
+}
+
+async function load(input: unknown): Promise<object> {
+  if (typeof input === "string") return load(await locate(input));
+  if (input instanceof URL) return { name: fileName(input), file: await download(input) };
+  if (input instanceof Blob) {
+    return { name: (input as File).name, file: new Uint8Array(await input.arrayBuffer()) };
+  }
+  if (input instanceof ArrayBuffer) return { file: new Uint8Array(input) };
+  if (input instanceof Uint8Array) return { file: input };
+  if (
+    input &&
+    typeof input === "object" &&
+    ["data", "filters", "file"].some((key) => key in input)
+  ) {
+    return input;
+  }
+  throw new UsageError(`'${String(input)}' is not an image, a bank, a map or a file`);
+}
+
+async function startRequest(task: string, inputs: unknown[], options: object): Promise<object> {
+  const settings: Record<string, unknown> = {};
+  const request: Record<string, unknown> = { do: "start", task, options: settings };
+  for (const [key, value] of Object.entries(options)) {
+    if (value === undefined || value === null) continue;
+    const builtinBank = key === "bank" && typeof value !== "object" && /^\d+$/.test(`${value}`);
+    if (optionsThatAreInputs.includes(key) && !builtinBank) {
+      request[key] = await load(value);
+    } else if (key === "format") {
+      request[key] = value;
+    } else {
+      settings[key.replace(/[A-Z-]/g, (mark) => `_${mark.toLowerCase().replace("-", "")}`)] = value;
+    }
+  }
+  request.inputs = await Promise.all(inputs.map(load));
+  return request;
+}
+
+function connect(threads: number): Connection {
+  if (!hasSimd())
+    throw new LowdimError("lowdim needs WebAssembly with SIMD, and there is none here");
+  // The engine names a count that is out of range.
+  const usable = Number.isInteger(threads) && threads >= 0 && threads <= 256 ? threads : 1;
+  if (connection?.threads !== usable || connection.closed) {
+    release();
+    connection = new Connection(usable);
+  }
+  return connection;
+}
+
+async function drive<Result>(request: object, options: RunOptions): Promise<Result> {
+  const { threads = 0, onProgress, signal } = options;
+  signal?.throwIfAborted();
+  const engine = connect(threads);
+  const ask = async <Answer>(message: object): Promise<Answer> => {
+    const reply = await engine.ask<Answer>(message);
+    if (reply.error) throw new (reply.usage ? UsageError : LowdimError)(reply.error);
+    return reply;
+  };
+  const abandon = () => engine.close();
+  signal?.addEventListener("abort", abandon);
+  try {
+    let state = await ask<Advance>(request);
+    for (;;) {
+      const { steps = 0, seconds = 0, most_steps: mostSteps, memory } = state;
+      onProgress?.({ steps, mostSteps, seconds, threads: state.threads, memory });
+      if (state.done) return await ask<Result>({ do: "finish" });
+      state = await ask<Advance>({ do: "advance", steps: 1e9, seconds: secondsBetweenReports });
+    }
+  } finally {
+    signal?.removeEventListener("abort", abandon);
+  }
+}
+
+export function run<Result>(task: string, inputs: unknown[], options: RunOptions): Promise<Result> {
+  const { onProgress: _, signal, ...settings } = options;
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = () => reject(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    // A job joins the queue when its files are here, so that a slow download holds up no other.
+    startRequest(task, inputs, settings)
+      .then((request) => {
+        const job = queue.then(() => drive<Result>(request, options));
+        queue = job.catch(() => {});
+        return job;
+      })
+      .then(resolve, reject)
+      .finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+
+/** Ends the engine's worker and frees its memory. The next call starts another. */
+export function release(): void {
+  connection?.close();
+  connection = undefined;
+}

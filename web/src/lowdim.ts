@@ -1,0 +1,69 @@
+// The public module: the engine's functions, and in a page the element <lowdim-figure>.
+import { defineFigure } from "./figure.js";
+import { photos } from "./files.js";
+import { run } from "./jobs.js";
+import type {
+  Bank,
+  CovarianceMap,
+  EditOptions,
+  Image,
+  MapOptions,
+  MapReport,
+  ReadingOptions,
+  Source,
+  SynthesisReport,
+  SynthesizeOptions,
+  TrainOptions,
+  TrainReport,
+  WriteOptions,
+} from "./types.js";
+
+export type { FigureElement } from "./figure.js";
+export { LowdimError, release, UsageError } from "./jobs.js";
+export type { FigureProgress } from "./messages.js";
+export type * from "./types.js";
+
+defineFigure();
+
+/** Reads any format that the command line reads, to the same values. */
+export function readImage(source: Source, options: ReadingOptions = {}): Promise<Image> {
+  return run("read", [source], options);
+}
+
+/** The bytes of a PNG, TIFF or .npy file. Values that it cannot hold are refused, not clipped. */
+export async function writeImage(image: Image, options: WriteOptions = {}): Promise<Uint8Array> {
+  return (await run<{ file: Uint8Array }>("write", [image], options)).file;
+}
+
+/** Learns a bank from images, or from the built-in photographs if there are none. */
+export function train(
+  images: Image | Source | (Image | Source)[] = [],
+  options: TrainOptions = {},
+): Promise<{ bank: Required<Bank>; report: TrainReport }> {
+  const given = [images].flat();
+  return run("train", given.length > 0 ? given : [...photos.keys()], options);
+}
+
+/** Measures an image's covariance map. */
+export function analyze(
+  image: Image | Source,
+  options: MapOptions = {},
+): Promise<{ map: CovarianceMap; report: MapReport }> {
+  return run("analyze", [image], options);
+}
+
+/** Changes the eigenvalues of a map. */
+export function edit(
+  map: CovarianceMap | Source,
+  options: EditOptions,
+): Promise<{ map: CovarianceMap; report: MapReport }> {
+  return run("edit", [map], options);
+}
+
+/** Finds an image that has a given map, or the map of a given image. */
+export function synthesize(
+  target: Image | CovarianceMap | Source,
+  options: SynthesizeOptions = {},
+): Promise<{ image: Image; report: SynthesisReport }> {
+  return run("synthesize", [target], options);
+}

@@ -1,0 +1,60 @@
+// Runs the engine. The first message says which; each later one is a request, and gets one reply.
+import { inNode, messageOf, nodeModule, workerAddress } from "./platform.js";
+
+export interface Setup {
+  script: string;
+  binary: string;
+  threads: number;
+}
+
+interface Engine {
+  answer(request: unknown): unknown;
+}
+
+type Factory = (settings: object) => Promise<{
+  Engine: new (threads: number, memoryLimit: number) => Engine;
+}>;
+
+// Of WebAssembly's 2 GB, this leaves room for the files and the messages.
+const memoryLimit = 1.8e9;
+
+async function load({ script, binary, threads }: Setup): Promise<Engine> {
+  const create: Factory = (await import(/* @vite-ignore */ script)).default;
+  const module = await create({
+    helpers: threads - 1,
+    locateFile: () => binary,
+    mainScriptUrlOrBlob: inNode ? undefined : workerAddress(new URL(script)),
+  });
+  return new module.Engine(threads, memoryLimit);
+}
+
+function buffersIn(value: unknown): ArrayBuffer[] {
+  if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
+  return value && typeof value === "object" ? Object.values(value).flatMap(buffersIn) : [];
+}
+
+function serve(port: MessagePort): void {
+  let engine: Promise<Engine> | undefined;
+  port.onmessage = async ({ data }) => {
+    if (!engine) {
+      engine = load(data);
+      engine.catch(() => {}); // the first request tells of it
+      return;
+    }
+    let trouble = "the engine could not be loaded";
+    try {
+      const loaded = await engine;
+      trouble = "the engine failed";
+      const reply = loaded.answer(data);
+      port.postMessage(reply, buffersIn(reply));
+    } catch (error) {
+      port.postMessage({ error: `${trouble} (${messageOf(error)})`, fatal: true });
+    }
+  };
+}
+
+if (inNode) {
+  nodeModule<{ parentPort: MessagePort }>("worker_threads").then((node) => serve(node.parentPort));
+} else {
+  serve(self as unknown as MessagePort);
+}
