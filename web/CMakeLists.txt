@@ -1,8 +1,12 @@
 # The WebAssembly modules. build.mjs puts them together with the TypeScript into a site.
 
-# The library keeps its speed. What only carries requests to it is built to be small.
-target_compile_options(lowdim_engine PRIVATE -Os)
-target_compile_options(lowdim_messages PRIVATE -Os)
+# Jobs keep their speed. What only carries requests, options and rare files is built to be small.
+foreach(target lowdim_engine lowdim_messages lowdim_tiff)
+  target_compile_options(${target} PRIVATE -Os)
+endforeach()
+set(cold json.cpp image/npy.cpp jobs/checkpoint.cpp jobs/options.cpp model/model_files.cpp)
+list(TRANSFORM cold PREPEND ${PROJECT_SOURCE_DIR}/core/lowdim/)
+set_property(SOURCE ${cold} TARGET_DIRECTORY lowdim APPEND PROPERTY COMPILE_OPTIONS -Oz)
 target_compile_options(lowdim_fmt PRIVATE -Oz)
 target_compile_definitions(lowdim_fmt PRIVATE "FMT_STATIC_THOUSANDS_SEPARATOR=','")  # no <locale>
 

@@ -128,11 +128,11 @@ double Window::frame() {
   const bool embedded = app_.surroundings.embedded;
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(screen);
-  ImGui::Begin(
-      "page", nullptr,
-      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoResize |
-          ImGuiWindowFlags_NoMove |
-          (embedded ? ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse : 0));
+  ImGui::Begin("page", nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoBackground |
+                   ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                   (embedded ? ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse
+                             : ImGuiWindowFlags_AlwaysVerticalScrollbar));
   if (embedded || scroll_ != 0) {
     ImGui::SetScrollY(embedded ? 0 : ImGui::GetScrollY() + std::exchange(scroll_, 0.0F));
     if (!embedded) frames_owed_ = 2;

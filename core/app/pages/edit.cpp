@@ -17,8 +17,8 @@ constexpr double kLowest = -8;
 constexpr double kHighest = 1;
 
 void draw_result(Scene& scene, float width) {
-  width = image_panel(scene, "result", "From the edited map", error_label(scene.shown),
-                      {.layer = {"result"}, .compares = true}, width);
+  width = image_panel(scene, "result", width < 240 ? "Edited" : "From the edited map",
+                      error_label(scene.shown), {.layer = {"result"}, .compares = true}, width);
   caption(scene.ui, percent(scene.shown.number("histogram_zeros")) + " of its eigenvalues are zero",
           width);
 }
@@ -146,7 +146,7 @@ Page edit_page() {
       .presets = {figure("Fig. 8: no edit", "", "", ""), figure("Fixed cut", "3e-4", "", ""),
                   figure("Adaptive cut", "", "0.3", ""), figure("More dimensions", "", "", "0.7")},
       .controls = std::move(controls),
-      .rows = {{160, {{"original", draw_original}, {"result", draw_result}}},
+      .rows = {{145, {{"original", draw_original}, {"result", draw_result}}},
                {260, {{"histogram", draw_histogram}}},
                {155,
                 {{"difference", draw_difference},

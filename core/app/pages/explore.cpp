@@ -39,7 +39,8 @@ void draw_local(Scene& scene, float width) {
   const Shown& shown = scene.shown;
   const ImVec2 size = square_plot(scene, width);
   panel_title(scene.ui, "In the window", size.x,
-              fmt::format("correlation {:.2f}", shown.number("local_correlation")));
+              fmt::format("{}{:.2f}", size.x < 220 ? "" : "correlation ",
+                          shown.number("local_correlation")));
   const std::span first = shown.series("local_first");
   const std::span second = shown.series("local_second");
   const std::span weights = shown.series("local_weights");
@@ -73,7 +74,7 @@ void draw_global(Scene& scene, float width) {
     if (joint && plot.visible()) scene.renderer.draw(*joint, {kLogHeat, 2e-6F, 0.03F}, plot.area());
     plot.outline(scene.shown.series("ellipse"), IM_COL32(120, 225, 255, 255));
   }
-  caption(scene.ui, "Bright is frequent. The window's ellipse is drawn on it.", size.x);
+  caption(scene.ui, "Bright is frequent. The ellipse is the window's.", size.x);
 }
 
 void draw_case(Scene& scene, const std::string& name, std::string_view title, float width) {
@@ -162,7 +163,7 @@ Page explore_page() {
       .groups = Option::kReading | Option::kMap | Option::kSolver,
       .has_steps = false,
       .defaults =
-          {{"image", "astronaut"}, {"grey", "true"}, {"max-size", "384"}, {"x", "80"}, {"y", "22"}},
+          {{"image", "astronaut"}, {"grey", "true"}, {"max-size", "384"}, {"x", "53"}, {"y", "71"}},
       .controls =
           {{"case",
             "Figure 3",
@@ -179,7 +180,7 @@ Page explore_page() {
                {"sigma", "Filter width", kSlider, stops({0.6, 0.8, 1, 1.2, 1.6, 2, 3}, " px")}),
            advanced(size_control()),
            advanced(seed_control())},
-      .rows = {{165,
+      .rows = {{145,
                 {{"photograph", draw_photograph}, {"local", draw_local}, {"global", draw_global}}},
                {215,
                 {{"correlations",

@@ -23,7 +23,7 @@ void draw_result(Scene& scene, float width) {
 }
 
 void draw_rival(Scene& scene, float width) {
-  width = image_panel(scene, "rival", "The control", error_label(scene.shown, "rival_error"),
+  width = image_panel(scene, "rival", "Control", error_label(scene.shown, "rival_error"),
                       {.layer = {"rival"}, .compares = true}, width);
   caption(scene.ui,
           source_words(!scene.settings.is("statistic", "variance"),
@@ -74,8 +74,7 @@ std::string_view remark(const Settings& settings) {
   }
   if (settings.on("rival")) {
     return "Ten variances are as many numbers as the covariances of four filters. How much worse "
-           "they "
-           "do depends on the method too: the gap is widest with the paper's own.";
+           "they do depends on the method too, which is under Advanced.";
   }
   return "";
 }
@@ -141,7 +140,7 @@ Page synthesize_page() {
            advanced(seed_control()),
            advanced(slow_motion_control())},
       .rows =
-          {{160,
+          {{145,
             {{"original", draw_original}, {"result", draw_result}, {"rival", draw_rival, "rival"}}},
            {155,
             {{"difference", draw_difference},

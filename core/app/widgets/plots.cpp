@@ -84,8 +84,9 @@ Plot::Plot(const Ui& ui, const char* name, ImVec2 size, const Axis& x, const Axi
   const float padding = ImPlot::GetStyle().PlotPadding.x;
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() - padding);
   size.x += padding;
-  visible_ = ImPlot::BeginPlot(name, size,
-                               ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame);
+  visible_ = ImPlot::BeginPlot(
+      name, size,
+      ImPlotFlags_CanvasOnly | ImPlotFlags_NoChild | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame);
   if (!visible_) return;
   set_up(ImAxis_X1, x_, size.x / 62);
   set_up(ImAxis_Y1, y_, size.y / 38);

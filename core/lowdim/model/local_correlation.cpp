@@ -23,13 +23,16 @@ FilterBank derivative_pair(double sigma) {
   return bank;
 }
 
-FilterBank phase_scrambled(FilterBank bank, Random& random) {
+FilterBank phase_scrambled(const FilterBank& bank, Random& random) {
+  FilterBank result(bank.count, 2 * bank.size - 1);
   for (int i = 0; i < bank.count; ++i) {
-    Image filter(bank.size, bank.size);
-    std::ranges::copy(bank.filter(i), filter.values.begin());
-    std::ranges::copy(with_random_phases(filter, random).values, bank.filter(i).begin());
+    Image filter(result.size, result.size);
+    for (int row = 0; row < bank.size; ++row) {
+      std::copy_n(&bank.filter(i)[row * bank.size], bank.size, &filter.at(row, 0));
+    }
+    std::ranges::copy(with_random_phases(filter, random).values, result.filter(i).begin());
   }
-  return bank;
+  return result;
 }
 
 std::vector<Image> filter_responses(const Image& image, const FilterBank& bank) {

@@ -13,8 +13,9 @@ inline constexpr double kDerivativeSigma = 1.2;
 // The derivatives of a Gaussian across and down the image, each of energy one.
 FilterBank derivative_pair(double sigma = kDerivativeSigma);
 
-// The same amplitude spectra with random phases (Figure 3, right).
-FilterBank phase_scrambled(FilterBank bank, Random& random);
+// The same amplitude spectra with random phases (Figure 3, right). The filters are twice as wide:
+// with fewer frequencies, chance often leaves two of them alike.
+FilterBank phase_scrambled(const FilterBank& bank, Random& random);
 
 // y_i = f_i * x at each pixel of a grey image, mirrored at its border: what a map pools.
 std::vector<Image> filter_responses(const Image& image, const FilterBank& bank);
