@@ -175,8 +175,9 @@ void App::update() {
 void App::refuse(const std::string& reason) {
   tell(reason, true);
   const Settings& accepted = accepted_[page_];
-  std::vector<std::string_view> changed;
-  for (const std::string_view name : {"image", "case", "sigma", "rival"}) changed.push_back(name);
+  std::vector<std::string_view> changed{"image"};
+  const Values view = settings().job_view();
+  for (const auto& [name, value] : view) changed.push_back(name);
   for (const Option& option : option_table()) changed.push_back(option.name);
   std::erase_if(changed, [&](auto name) { return settings().get(name) == accepted.get(name); });
   const auto blamed = [&](std::string_view name) {

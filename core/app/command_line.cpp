@@ -36,7 +36,11 @@ std::string command_line(const Settings& settings, unsigned groups) {
   const Page& page = settings.page();
   std::string line = fmt::format("lowdim {}", page.command);
   const bool trains = page.command == "train";
-  if (!trains || !settings.get("image").empty()) {
+  if (page.command == "denoise" && settings.number("add-noise") > 0) {
+    // The command adds no noise, so it takes the image that the page saves.
+    line += " " + path_word(output_stem(settings, "noisy") + ".npy");
+    groups = Option::kDenoising;
+  } else if (!trains || !settings.get("image").empty()) {
     for (const std::string& name : settings.images()) line += " " + path_word(name);
   }
   for (const auto& [name, value] : settings.job_options(groups)) {

@@ -71,7 +71,7 @@ void draw_exports(Scene& scene, float width) {
   const Page& page = scene.app.page();
   std::vector<Chip> items;
   for (const std::string_view what : page.saves)
-    items.push_back({"save-" + std::string(what), capitalized(what)});
+    items.push_back({"save-" + std::string(what), what == "jpeg" ? "JPEG" : capitalized(what)});
   actions(scene, "Save", items, width);
   items.clear();
   if (scene.app.shell().has_links()) items = {{"copy-link", "Link"}, {"copy-embed", "Embed code"}};

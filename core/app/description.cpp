@@ -38,6 +38,7 @@ Json Window::describe() const {
                {"pictured", pictured},
                {"preparing", app_.preparing()},
                {"hasSteps", page.has_steps},
+               {"hasSeed", settings.takes("seed")},
                {"running", session.running()},
                {"done", progress.done && !app_.preparing()},
                {"steps", progress.steps},

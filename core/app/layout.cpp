@@ -58,7 +58,8 @@ void draw_header(Scene& scene, float width, bool wide) {
   constexpr float kHeight = 54;
   draw_logo(ui, corner + ImVec2(0, kHeight / 2));
   const int count = static_cast<int>(pages().size());
-  const int columns = wide ? count : std::min(count, static_cast<int>(width / 80));
+  const int columns =
+      wide ? count : ceil_div(count, ceil_div(count, std::max(1, static_cast<int>(width / 92))));
   ImGui::SetCursorScreenPos(corner + (wide ? ImVec2(120, 0) : ImVec2(0, kHeight - 8)));
   ImGui::BeginGroup();
   for (int i = 0; i < count; ++i) {
@@ -100,8 +101,10 @@ void draw_transport(Scene& scene, float width) {
   }
   ImGui::SameLine(0, 6);
   if (icon_button(ui, "step", Icon::kStep, "One step")) app.act("step");
-  ImGui::SameLine(0, 6);
-  if (icon_button(ui, "seed", Icon::kDice, "Start from other noise")) app.act("seed");
+  if (scene.settings.takes("seed")) ImGui::SameLine(0, 6);
+  if (scene.settings.takes("seed") &&
+      icon_button(ui, "seed", Icon::kDice, "Start from other noise"))
+    app.act("seed");
   ImGui::SameLine(0, 14);
 
   const float rest = width - (ImGui::GetCursorScreenPos().x - left);

@@ -157,6 +157,7 @@ void Session::advance(Pace pace) {
     if (reply.contains("error")) return fail(reply["error"]);
     lag_ = std::lerp(lag_, since_sent_.seconds() - reply.value("worked", 0.0), 0.3);
     take_progress(reply);
+    place_is_new_ |= progress_.done;
     if (!result_only_ || progress_.done || !running_) {
       shown_.add(engine::unpack_snapshot(reply["snapshot"]));
     }

@@ -42,8 +42,10 @@ constexpr OwnSetting for_engine(OwnSetting setting) {
 constexpr OwnSetting kOwnSettings[] = {
     own("image", kText, "", "A built-in photograph, or a file"),
     for_engine(own("case", kChoice, "photograph", "What is filtered, and by which filters", 0, 0, kCases)),
-    for_engine(own("sigma", kNumber, "1.2", "Width of the two filters, in pixels", 0.5, 4)),
+    for_engine(own("filter-width", kNumber, "1.2", "Width of the two filters, in pixels", 0.5, 4)),
     for_engine(own("rival", kSwitch, "false", "Run a second job beside it, to compare")),
+    for_engine(own("add-noise", kNumber, "25", "White noise to add first, in 8-bit levels", 0, 255)),
+    for_engine(own("bits", kNumber, "0.3", "Size of the files, in bits a pixel", 0.05, 8)),
     own("slow-motion", kSwitch, "true", "Hold the first steps back, so that they can be seen"),
     own("view", kChoice, "image", "The image, or its map drawn over it", 0, 0, kViews),
     own("compare", kChoice, "off", "Hold the result against the original", 0, 0, kComparisons),

@@ -46,10 +46,10 @@ std::string App::status() const {
     return fmt::format("{} {} of at most {}", session_.running() ? "Step" : "Paused at step",
                        with_commas(progress.steps), with_commas(progress.most_steps));
   }
-  const std::string_view reason = progress.stop_reason == "matched" ? "the map is matched"
-                                  : progress.stop_reason == "out of steps"
-                                      ? "it has used its steps"
-                                      : "it no longer improves";
+  const std::string_view reason = progress.stop_reason == "matched"        ? "the map is matched"
+                                  : progress.stop_reason == "out of steps" ? "it has used its steps"
+                                  : progress.stop_reason == "finished"     ? "every pass is made"
+                                                                       : "it no longer improves";
   return fmt::format("Done: {}. {} steps, computed in {:.2f} s.", reason,
                      with_commas(progress.steps), progress.seconds);
 }

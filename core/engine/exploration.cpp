@@ -21,7 +21,7 @@ class Exploration : public Task {
     const DecodedImage read = order.image();
     show_sizes(read, unseen_);
     const Image photograph = to_grey(read.image);
-    const FilterBank pair = derivative_pair(std::stod(order.view("sigma")));
+    const FilterBank pair = derivative_pair(std::stod(order.view("filter-width")));
     Random random(order.options.seed);
     add_case(order, "photograph", photograph, pair);
     add_case(order, "noise", matched_noise(photograph, random), pair);

@@ -25,6 +25,7 @@ class Inputs {
   // After the reading options. An opened file is decoded again only when those change.
   DecodedImage image(const Json& input, const Options& options);
 
+  ByteView bytes(const Json& input) const;
   bool is_map(const Json& input) const;
   CovarianceMap map(const Json& input) const;
 
@@ -41,7 +42,6 @@ class Inputs {
     std::optional<DecodedImage> read;
   };
 
-  ByteView bytes(const Json& input) const;
   DecodedImage read_image(ByteView bytes, const std::string& name, const Options& options) const;
 
   double memory_limit_;

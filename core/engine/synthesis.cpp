@@ -6,7 +6,6 @@
 #include "engine/task.h"
 #include "engine/views.h"
 #include "lowdim/error.h"
-#include "lowdim/image/export.h"
 #include "lowdim/image/noise.h"
 #include "lowdim/jobs/preparation.h"
 #include "lowdim/model/luminance.h"
@@ -79,15 +78,10 @@ class SynthesisTask : public Task {
   Json result() override {
     const Stopwatch stopwatch;
     Image image = synthesis_->image();
-    Json notices = Json::array();
-    if (depth_) {
-      if (const std::optional notice = round_for_output(image, *depth_)) notices.push_back(*notice);
-    }
+    Json packed = pack_rounded(image, depth_);
     Json report = synthesis_->report();
     report.update(describe_synthesis(compute_, image, map_, original_ ? &*original_ : nullptr));
     report["seconds"] = map_seconds_ + synthesis_->seconds() + stopwatch.seconds();
-    Json packed = pack_image(image);
-    packed["notices"] = notices;
     return {{"image", std::move(packed)}, {"report", report}};
   }
 

@@ -5,6 +5,7 @@
 #include "lowdim/error.h"
 #include "lowdim/image/export.h"
 #include "lowdim/jobs/preparation.h"
+#include "lowdim/model/edits.h"
 #include "lowdim/version.h"
 
 namespace lowdim::engine {
@@ -25,13 +26,13 @@ std::unique_ptr<Task> finished(Json result) {
 
 std::unique_ptr<Task> finished(const CovarianceMap& map, const Json& settings, double seconds) {
   const MatrixField::Shape& shape = map.matrices.shape();
-  return finished({{"map", pack_map(map, settings)},
-                   {"report",
-                    {{"seconds", seconds},
-                     {"rows", shape.rows},
-                     {"columns", shape.columns},
-                     {"responses", shape.order},
-                     {"measurements", map.measurements()}}}});
+  Json report = {{"seconds", seconds},
+                 {"rows", shape.rows},
+                 {"columns", shape.columns},
+                 {"responses", shape.order},
+                 {"measurements", map.measurements()}};
+  if (const std::optional bits = bits_per_pixel(map)) report["bits_per_pixel"] = *bits;
+  return finished({{"map", pack_map(map, settings)}, {"report", report}});
 }
 
 }  // namespace
@@ -66,6 +67,13 @@ Json save_image(const Image& image, const Json& settings) {
   return save_image(image, range.least >= 0 && range.greatest <= 1 ? ".png" : ".npy", {}, settings);
 }
 
+Json pack_rounded(Image& image, std::optional<Depth> depth) {
+  const std::optional notice = depth ? round_for_output(image, *depth) : std::nullopt;
+  Json packed = pack_image(image);
+  if (notice) packed["notices"].push_back(*notice);
+  return packed;
+}
+
 void show_sizes(const DecodedImage& read, Snapshot& snapshot) {
   snapshot.numbers.insert({{"width", read.image.width},
                            {"height", read.image.height},
@@ -95,7 +103,7 @@ std::unique_ptr<Task> start_analysis(const Order& order) {
 
 std::unique_ptr<Task> start_editing(const Order& order) {
   if (to_json(order.options, Option::kEdit).empty()) {
-    throw UsageError("edit needs one of threshold, adaptive, power and rank");
+    throw UsageError("edit needs one of threshold, adaptive, power, rank and quantize");
   }
   if (!order.files.is_map(order.input())) throw Error("edit takes a map, which analyze makes");
   CovarianceMap map = order.files.map(order.input());

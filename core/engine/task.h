@@ -75,6 +75,9 @@ Json save_image(Image image, std::string_view extension, std::optional<Depth> de
 // As a PNG if that can hold it, and else as .npy.
 Json save_image(const Image& image, const Json& settings);
 
+// Rounds the image if there is a depth, and packs it with any notice of that.
+Json pack_rounded(Image& image, std::optional<Depth> depth);
+
 // Adds the sizes of an image and of its file.
 void show_sizes(const DecodedImage& read, Snapshot& snapshot);
 
@@ -85,5 +88,8 @@ std::unique_ptr<Task> start_editing(const Order& order);
 std::unique_ptr<Task> start_exploration(const Order& order);
 std::unique_ptr<Task> start_training(const Order& order);
 std::unique_ptr<Task> start_synthesis(const Order& order);
+std::unique_ptr<Task> start_denoising(const Order& order);
+std::unique_ptr<Task> start_restoration(const Order& order);
+std::unique_ptr<Task> start_compression(const Order& order);
 
 }  // namespace lowdim::engine

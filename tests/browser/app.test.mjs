@@ -93,6 +93,34 @@ test("edit: the image follows the threshold, and the edit goes on to synthesis",
   assert.equal(next.numbers.relative_error, cut.numbers.relative_error);
 });
 
+test("denoise: the noise is estimated, and most of it goes", async (t) => {
+  const app = await open(t, "page=denoise&grey=true&crop=128x96+100+60");
+  await app.done();
+  await app.click("add-noise", 0.85);
+  const { numbers } = await app.done({ "add-noise": "50" });
+  assert.ok(Math.abs(numbers.sigma - 50) < 5);
+  assert.ok(numbers.psnr > numbers.noisy_psnr + 8);
+});
+
+test("compress: at one size, restoring beats JPEG", async (t) => {
+  const app = await open(t, "page=compress&max-size=128&steps=30");
+  await app.done();
+  await app.click("bits", 0.74);
+  const { numbers } = await app.done({ bits: "1" });
+  assert.ok(numbers.jpeg_bits > 0.9 && numbers.jpeg_bits <= 1);
+  assert.ok(numbers.map_bits > 0.7 && numbers.map_bits <= numbers.jpeg_bits);
+  assert.ok(numbers.restored_psnr > numbers.jpeg_psnr);
+
+  const download = app.page.waitForEvent("download");
+  await app.click("save-jpeg");
+  const bytes = [...readFileSync(await (await download).path())];
+  const width = await app.page.evaluate(async (file) => {
+    const { restore } = await import("/lowdim.js");
+    return (await restore(Uint8Array.from(file))).image.width;
+  }, bytes);
+  assert.deepEqual([width, (8 * bytes.length) / (128 * 85)], [128, numbers.jpeg_bits]);
+});
+
 test("the keyboard reaches every control, and works them", async (t) => {
   const app = await open(t, quick);
   const unvisited = new Set(Object.keys((await app.done()).regions));

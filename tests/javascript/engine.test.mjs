@@ -73,6 +73,16 @@ test("a learned bank reconstructs, and serves for synthesis", async () => {
   }
 });
 
+test("noise is removed, and only a JPEG file is restored", async () => {
+  const noise = (i) => 0.1 * ((Math.abs(Math.sin(i) * 43758.5453) % 1) - 0.5) * Math.sqrt(12);
+  const noisy = { ...photo, depth: "float", data: photo.data.map((value, i) => value + noise(i)) };
+  const { image, report } = await lowdim.denoise(noisy, { sigma: 25.5 });
+  const error = ({ data }) => Math.hypot(...data.map((value, i) => value - photo.data[i]));
+  assert.ok(error(image) < 0.5 * error(noisy));
+  assert.equal(report.sigma_estimated, false);
+  for (const other of [photo, "camera"]) await assert.rejects(lowdim.restore(other), /denoise/);
+});
+
 test("colour images have a pixel's channels side by side, and survive a file", async () => {
   const image = { width: 2, height: 1, channels: 3, data: Float32Array.of(1, 0, 0, 0, 0, 1) };
   const file = await writeImage(image);

@@ -52,6 +52,7 @@ function show(state: State): void {
   document.documentElement.dataset.theme = state.dark ? "dark" : "light";
   byId("stage").style.height = `${Math.ceil(state.height)}px`;
   byId("transport").hidden = !state.hasSteps;
+  byId("seed").hidden = !state.hasSeed;
   controls.show(state);
   setText(byId("run"), state.running ? "Pause" : state.done ? "Run again" : "Run");
   setText(byId("status"), state.hasSteps || state.preparing ? state.status : "");

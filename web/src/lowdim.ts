@@ -5,11 +5,15 @@ import { run } from "./jobs.js";
 import type {
   Bank,
   CovarianceMap,
+  DenoiseOptions,
+  DenoiseReport,
   EditOptions,
   Image,
+  JobReport,
   MapOptions,
   MapReport,
   ReadingOptions,
+  RestoreOptions,
   Source,
   SynthesisReport,
   SynthesizeOptions,
@@ -66,4 +70,20 @@ export function synthesize(
   options: SynthesizeOptions = {},
 ): Promise<{ image: Image; report: SynthesisReport }> {
   return run("synthesize", [target], options);
+}
+
+/** Removes white noise. */
+export function denoise(
+  image: Image | Source,
+  options: DenoiseOptions = {},
+): Promise<{ image: Image; report: DenoiseReport }> {
+  return run("denoise", [image], options);
+}
+
+/** Decodes a JPEG file with the low-dimensional prior. */
+export function restore(
+  jpeg: Source,
+  options: RestoreOptions = {},
+): Promise<{ image: Image; report: JobReport }> {
+  return run("restore", [jpeg], options);
 }

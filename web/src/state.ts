@@ -21,6 +21,7 @@ export interface State {
   pictured: boolean;
   preparing: boolean;
   hasSteps: boolean;
+  hasSeed: boolean;
   running: boolean;
   done: boolean;
   steps: number;

@@ -73,6 +73,7 @@ export interface EditOptions extends RunOptions {
   adaptive?: number;
   power?: number;
   rank?: number;
+  quantize?: number;
 }
 
 export interface SolverOptions extends RunOptions {
@@ -110,7 +111,7 @@ export interface SynthesizeOptions extends MapOptions, EditOptions, SolverOption
 export interface JobReport {
   seconds: number;
   steps: number;
-  stop_reason: "matched" | "no longer improving" | "out of steps";
+  stop_reason: "matched" | "no longer improving" | "out of steps" | "finished";
 }
 
 export interface MapReport {
@@ -119,6 +120,8 @@ export interface MapReport {
   columns: number;
   responses: number;
   measurements: number;
+  /** Of a map that was just quantized. */
+  bits_per_pixel?: number;
 }
 
 export interface TrainReport extends JobReport {
@@ -141,4 +144,18 @@ export interface SynthesisReport extends JobReport {
   rms_contrast: number;
   /** Only when it was given an image. */
   relative_error?: number;
+}
+
+export interface RestoreOptions extends ReadingOptions {
+  depth?: WriteOptions["depth"];
+}
+
+export interface DenoiseOptions extends RestoreOptions {
+  /** The noise's standard deviation, in 8-bit levels. It is estimated if absent. */
+  sigma?: number;
+}
+
+export interface DenoiseReport extends JobReport {
+  sigma: number;
+  sigma_estimated: boolean;
 }

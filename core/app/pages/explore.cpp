@@ -176,8 +176,8 @@ Page explore_page() {
             kChoice,
             {{"image", "Image"}, {"ellipses", "Ellipses"}, {"dimensionality", "Correlation"}}},
            zoom_control(),
-           advanced(
-               {"sigma", "Filter width", kSlider, stops({0.6, 0.8, 1, 1.2, 1.6, 2, 3}, " px")}),
+           advanced({"filter-width", "Filter width", kSlider,
+                     stops({0.6, 0.8, 1, 1.2, 1.6, 2, 3}, " px")}),
            advanced(size_control()),
            advanced(seed_control())},
       .rows = {{145,

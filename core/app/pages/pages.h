@@ -12,6 +12,8 @@ Page explore_page();
 Page learn_page();
 Page synthesize_page();
 Page edit_page();
+Page denoise_page();
+Page compress_page();
 
 // What several pages share.
 

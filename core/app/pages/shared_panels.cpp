@@ -109,7 +109,8 @@ void draw_matrix(Scene& scene, float width) {
 }
 
 void draw_eigenvalues(Scene& scene, float width) {
-  panel_title(scene.ui, "Its eigenvalues", width);
+  const auto floor = static_cast<float>(scene.shown.number("noise_floor"));
+  panel_title(scene.ui, floor > 0 ? "Eigenvalues in the window" : "Its eigenvalues", width);
   const std::span values = scene.shown.series("eigenvalues");
   const std::span unedited = scene.shown.series("unedited_eigenvalues");
   {
@@ -119,11 +120,15 @@ void draw_eigenvalues(Scene& scene, float width) {
         {"Variance", 1e-7, 1, ImPlotScale_Log10});
     plot.bars(unedited, faded(scene.ui.colours.muted, 0.35F), 0.8);
     plot.bars(values, scene.ui.colours.accent, unedited.empty() ? 0.8 : 0.55);
+    if (floor > 0)
+      plot.line(std::vector{0.0F, 999.0F}, std::vector{floor, floor}, scene.ui.colours.warm);
   }
   if (unedited.empty()) return caption(scene.ui, "Point at a picture.", width);
   legend(scene.ui,
          {{"Before", faded(scene.ui.colours.muted, 0.35F)}, {"After", scene.ui.colours.accent}},
          width);
+  if (floor > 0)
+    legend(scene.ui, {{"What the noise alone would give", scene.ui.colours.warm}}, width);
 }
 
 }  // namespace lowdim::app
