@@ -54,7 +54,10 @@ TEST_CASE("stripes are locally correlated, white noise is not, and a flat image 
   };
   Image flat = stripes();
   flat.values.assign(flat.values.size(), 0.5F);
-  CHECK(quantile(magnitudes(stripes()), 0.5) > 0.99);
+  // Away from the border, where mirroring turns them.
+  const Image correlation =
+      local_correlation(analyze(compute, stripes(), derivative_pair(), {16, 2})).picture;
+  CHECK(statistics(crop(correlation, {6, 6, 18, 11})).least > 0.999);
   CHECK(quantile(magnitudes(with_white_noise(flat, 0.1, random)), 0.5) < 0.3);
   CHECK(magnitudes(flat).empty());
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <numbers>
 #include <utility>
 
 #include "lowdim/error.h"
@@ -108,6 +109,20 @@ void Training::randomize_filter(int index, double filter_energy) {
   for (float& tap : filter) tap = static_cast<float>(gain * tap);
 }
 
+// Zero is a local minimum for a filter whatever the weights, and a weak new one falls back into it.
+// So it takes half of the strongest filter, which keeps the reconstruction, and the diversity term
+// drives the two apart.
+void Training::revive_filter(int index) {
+  const auto strength = [&](int i) { return i == index ? 0 : energy(start_.filter(i)); };
+  int donor = 0;
+  for (int i = 1; i < start_.count; ++i) donor = strength(i) > strength(donor) ? i : donor;
+  randomize_filter(index, 0.01 * strength(donor));
+  for (float* revived = start_.filter(index).data(); float& tap : start_.filter(donor)) {
+    tap /= std::numbers::sqrt2_v<float>;
+    *revived++ += tap;
+  }
+}
+
 void Training::draw_crops() {
   ensemble_.draw_crops(random_, crop_width_, crop_height_, crops_);
   local_term_.set_crops(crops_);
@@ -151,8 +166,7 @@ bool Training::retune() {
   const ObjectiveWeights old =
       std::exchange(weights_, tune(weights_, tuned, error, !redundant.empty()));
   if (weights_.diversity != old.diversity) {
-    // A filter that is zero has no gradient, whatever the weights.
-    for (const int index : redundant) randomize_filter(index, 0.1 / start_.count);
+    for (const int index : redundant) revive_filter(index);
   }
   return weights_ != old;
 }

@@ -45,6 +45,7 @@ class Training : public ResumableJob {
   double objective(std::span<const float> variables, std::span<float> gradient);
   void set_taps(std::span<const float> variables);
   void randomize_filter(int index, double filter_energy);
+  void revive_filter(int index);
   void draw_crops();
   void start_round();
   bool retune();

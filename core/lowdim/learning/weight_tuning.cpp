@@ -15,6 +15,9 @@ constexpr double kDeadShare = 0.01;  // of the filters' mean energy
 constexpr double kDuplicateCorrelation = 0.95;
 constexpr double kMostWeight = 1e5;
 
+// Past this the local term has no say, and a filter that still dies is one too many for the images.
+constexpr double kMostDiversity = 40;
+
 }  // namespace
 
 std::vector<int> redundant_filters(const Compute& compute, const FilterBank& bank) {
@@ -38,7 +41,7 @@ ObjectiveWeights tune(ObjectiveWeights weights, TunedWeights tuned, double recon
                       bool any_redundant) {
   // The error grows with μ/λ, so λ follows μ.
   double factor = 1;
-  if (tuned.diversity && any_redundant && weights.diversity < kMostWeight) {
+  if (tuned.diversity && any_redundant && weights.diversity < kMostDiversity) {
     weights.diversity *= factor = 2;
   }
   if (reconstruction_error > kMostReconstructionError) {
