@@ -28,6 +28,7 @@ test_web() {
   ctest --preset web-threads
   build_web
   need_browser
+  need_packages firefox-esr webkit2gtk-driver
   local suite
   for suite in tests/javascript/*.test.mjs tests/browser/*.test.mjs; do node "$suite"; done
 }

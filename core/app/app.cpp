@@ -83,12 +83,12 @@ void App::set(std::string_view name, const std::string& value) {
   try {
     if (name == "page") return turn_to(value);
     settings().set(name, value);
-    // A photograph goes along from page to page, except to and from learning, which has many.
+    // A photograph goes along from page to page, except to and from those with their own.
     const auto file = files_.find(value);
-    const bool one_image = name == "image" && page().task != "train" &&
+    const bool one_image = name == "image" && !page().has_own_images &&
                            (file == files_.end() || file->second.kind == "image");
     for (Settings& other : settings_) {
-      if (name == "theme" || (one_image && other.page().task != "train")) other.set(name, value);
+      if (name == "theme" || (one_image && !other.page().has_own_images)) other.set(name, value);
     }
   } catch (const Error& error) {
     tell(error.what(), true);
@@ -119,12 +119,14 @@ bool App::dark() const {
 unsigned App::job_groups() const {
   const auto file = files_.find(settings().images().front());
   const bool from_map = file != files_.end() && file->second.kind == "map";
-  return from_map ? ~(Option::kReading | Option::kMap) : Option::kAllGroups;
+  return from_map ? page().groups & ~(Option::kReading | Option::kMap) : Option::kAllGroups;
 }
 
 JobRequest App::job_request() const {
-  const bool takes_bank = (job_groups() & page().groups & Option::kMap) != 0;
-  return {std::string(page().task), settings().images(), takes_bank ? settings().bank_file() : "",
+  const bool takes_bank = (job_groups() & page().groups & find_option("bank").group) != 0;
+  std::vector<std::string> inputs = settings().images();
+  if (settings().takes("mix")) inputs.push_back(settings().get("mix-with"));
+  return {std::string(page().task), inputs, takes_bank ? settings().bank_file() : "",
           settings().job_options(job_groups()), settings().job_view()};
 }
 
@@ -175,7 +177,7 @@ void App::update() {
 void App::refuse(const std::string& reason) {
   tell(reason, true);
   const Settings& accepted = accepted_[page_];
-  std::vector<std::string_view> changed{"image"};
+  std::vector<std::string_view> changed{"image", "mix-with"};
   const Values view = settings().job_view();
   for (const auto& [name, value] : view) changed.push_back(name);
   for (const Option& option : option_table()) changed.push_back(option.name);

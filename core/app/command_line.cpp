@@ -43,6 +43,7 @@ std::string command_line(const Settings& settings, unsigned groups) {
   } else if (!trains || !settings.get("image").empty()) {
     for (const std::string& name : settings.images()) line += " " + path_word(name);
   }
+  if (settings.mixes()) line += " --mix-with " + path_word(settings.get("mix-with"));
   for (const auto& [name, value] : settings.job_options(groups)) {
     if (find_option(name).kind == Option::Kind::kSwitch) {
       line += fmt::format(" --{}{}", value == "true" ? "" : "no-", name);

@@ -13,7 +13,8 @@ namespace lowdim::app {
 
 const std::vector<Page>& pages() {
   static const std::vector<Page> all{explore_page(), learn_page(),   synthesize_page(),
-                                     edit_page(),    denoise_page(), compress_page()};
+                                     edit_page(),    denoise_page(), compress_page(),
+                                     texture_page()};
   return all;
 }
 

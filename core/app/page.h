@@ -56,6 +56,7 @@ struct Panel {
 struct Row {
   float least_width;
   std::vector<Panel> panels;
+  int places = 0;  // to make room for, if more than its panels
 };
 
 struct Page {
@@ -68,6 +69,7 @@ struct Page {
   std::string_view command;  // that runs the same job, if there is one
   unsigned groups;           // of the options that it takes
   bool has_steps = true;
+  bool has_own_images = false;  // and does not take the photograph of the other pages
   Values defaults;
 
   std::vector<Preset> presets{};

@@ -41,6 +41,7 @@ constexpr OwnSetting for_engine(OwnSetting setting) {
 // clang-format off
 constexpr OwnSetting kOwnSettings[] = {
     own("image", kText, "", "A built-in photograph, or a file"),
+    own("mix-with", kText, "gravel", "A second texture: a built-in one, or a file"),
     for_engine(own("case", kChoice, "photograph", "What is filtered, and by which filters", 0, 0, kCases)),
     for_engine(own("filter-width", kNumber, "1.2", "Width of the two filters, in pixels", 0.5, 4)),
     for_engine(own("rival", kSwitch, "false", "Run a second job beside it, to compare")),
@@ -124,6 +125,12 @@ void Settings::set(std::string_view name, const std::string& text) {
   if (!takes(name)) throw UsageError("the page '{}' has no option '{}'", page_->name, name);
   const std::string value = canonical(find_setting(name), text);
   if (name == "crop" && !value.empty()) parse_rectangle(value);
+  if (name == "size" && !value.empty()) {
+    if (const Size size = parse_size(value);
+        std::max(size.width, size.height) > kLargestWorkingSize) {
+      throw UsageError("size '{}' is more than the app's {} a side", text, kLargestWorkingSize);
+    }
+  }
   if (name == "max-size" && (value.empty() || std::stoi(value) > kLargestWorkingSize)) {
     throw UsageError("max-size '{}' is more than the app's {}", text, kLargestWorkingSize);
   }

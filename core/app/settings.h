@@ -47,6 +47,9 @@ class Settings {
 
   std::vector<std::string> images() const;
 
+  // Whether a second texture has a part in the job.
+  bool mixes() const { return takes("mix") && number("mix") > 0; }
+
   // The name of the bank's file, or nothing for a built-in bank.
   std::string bank_file() const;
 

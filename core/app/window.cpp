@@ -96,11 +96,19 @@ float Window::take_pinch() {
 
 // ImGui's backend works in SDL's units, which on X11 and Windows are pixels and not points.
 void Window::begin_frame() {
+  ImVector<ImGuiInputEvent>& events = GImGui->InputEventsQueue;
+  const int from_sdl = events.Size;
   ImGui_ImplSDL2_NewFrame();
+  // It adds SDL's global position, which on X11 is stale after the pointer is moved by a program.
+  const auto is_global = [](const ImGuiInputEvent& event) {
+    return event.Type == ImGuiInputEventType_MousePos && event.MousePos.PosX != -FLT_MAX;
+  };
+  events.shrink(static_cast<int>(
+      std::remove_if(events.begin() + from_sdl, events.end(), is_global) - events.begin()));
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize /= scale_;
   io.DisplayFramebufferScale *= scale_;
-  for (ImGuiInputEvent& event : GImGui->InputEventsQueue) {
+  for (ImGuiInputEvent& event : events) {
     if (event.Type != ImGuiInputEventType_MousePos || event.EventId < scaled_events_) continue;
     event.MousePos.PosX /= scale_;
     event.MousePos.PosY /= scale_;

@@ -56,17 +56,18 @@ std::string App::status() const {
 
 std::string App::size_remark() const {
   const Shown& shown = session_.shown();
-  if (shown.number("file_width") <= shown.number("width") || !settings().get("crop").empty())
+  if (shown.number("file_width") <= shown.number("read_width") || !settings().get("crop").empty())
     return "";
   return fmt::format("Scaled down from {}×{} to {}×{}. Working size, under Advanced, changes that.",
-                     shown.number("file_width"), shown.number("file_height"), shown.number("width"),
-                     shown.number("height"));
+                     shown.number("file_width"), shown.number("file_height"),
+                     shown.number("read_width"), shown.number("read_height"));
 }
 
 std::vector<Control> App::controls() const {
   std::vector<Control> controls = page().controls;
   std::erase_if(controls, [&](const Control& control) {
-    return (find_setting(control.setting).group & ~job_groups()) != 0;
+    const unsigned groups = find_setting(control.setting).group;
+    return groups != 0 && (groups & job_groups()) == 0;
   });
   for (Control& control : controls) {
     const auto offer = [&](const std::string& name) {
@@ -78,7 +79,7 @@ std::vector<Control> App::controls() const {
     if (control.style != Control::Style::kChoice) continue;
     for (const auto& [name, file] : files_) {
       const bool usable =
-          file.kind == control.setting ||
+          file.kind == control.setting || (file.kind == "image" && control.setting == "mix-with") ||
           (file.kind == "map" && control.setting == "image" && page().task == "synthesize");
       if (usable && page().task != "train" && std::ranges::count(kPhotoNames, name) == 0)
         offer(name);

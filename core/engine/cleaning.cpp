@@ -51,7 +51,7 @@ class DenoisingTask : public Task {
     // White noise adds its variance, times the filter's energy, to that of each response.
     unseen_.numbers["noise_floor"] =
         std::pow(denoising_->sigma() / 255 / map_scale(before_.matrices), 2) *
-        energy(before_.bank.taps) / before_.bank.count;
+        energy(before_.banks.first.taps) / before_.banks.first.count;
   }
 
   const Job* job() const override { return &*denoising_; }
@@ -63,7 +63,7 @@ class DenoisingTask : public Task {
     snapshot.pictures["result"] = for_display(image, source_);
     show_difference(noisy_, image, "difference", snapshot);
     if (clean_) snapshot.numbers["psnr"] = peak_signal_to_noise(image, *clean_);
-    if (denoising_->done()) after_ = analyze(compute_, image, before_.bank, MapSettings());
+    if (denoising_->done()) after_ = analyze(compute_, image, before_.banks, MapSettings());
   }
 
   void probe(double x, double y, Snapshot& snapshot) override {
@@ -143,7 +143,7 @@ class CompressionTask : public Task {
     restoration_.emplace(order.compute, jpeg_, Options());
     add("jpeg", decode_jpeg(jpeg_, {}).image, unseen_);
 
-    const CovarianceMap map = analyze(order.compute, original_, order.bank(), order.options);
+    const CovarianceMap map = analyze(order.compute, original_, order.banks(), order.options);
     const auto coarse = [&](int fineness) {
       CovarianceMap copy = map;
       quantize_map(order.compute, copy, std::pow(10, 0.5 - 0.035 * fineness));

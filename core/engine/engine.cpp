@@ -14,11 +14,11 @@ struct TaskKind {
   std::unique_ptr<Task> (*start)(const Order&);
 };
 
-constexpr TaskKind kTasks[] = {{"read", start_reading},         {"write", start_writing},
-                               {"analyze", start_analysis},     {"edit", start_editing},
-                               {"explore", start_exploration},  {"train", start_training},
-                               {"synthesize", start_synthesis}, {"denoise", start_denoising},
-                               {"restore", start_restoration},  {"compress", start_compression}};
+constexpr TaskKind kTasks[] = {
+    {"read", start_reading},         {"write", start_writing},       {"analyze", start_analysis},
+    {"edit", start_editing},         {"explore", start_exploration}, {"train", start_training},
+    {"synthesize", start_synthesis}, {"denoise", start_denoising},   {"restore", start_restoration},
+    {"compress", start_compression}, {"texture", start_texture}};
 
 Options checked_options(const Json& request) {
   Options options = options_from_json(request.value("options", Json::object()));

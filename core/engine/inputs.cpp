@@ -156,11 +156,8 @@ CovarianceMap Inputs::map(const Json& input) const {
 
 Json Inputs::map_settings(const Json& input) const { return decode_settings(bytes(input)); }
 
-FilterBank Inputs::bank(const Json& input, const Options& options) const {
-  if (input.is_null()) {
-    if (std::optional bank = builtin_bank(options)) return *std::move(bank);
-    throw UsageError("bank '{}' is neither a built-in size nor a file that is open", *options.bank);
-  }
+std::optional<FilterBank> Inputs::bank(const Json& input) const {
+  if (input.is_null()) return std::nullopt;
   if (!input.contains("filters")) return naming(input, [&] { return decode_bank(bytes(input)); });
   // Through the file's reader, which knows what a bank may be.
   FilterBank bank(std::clamp(input.value("count", 0), 0, kMostFilters),

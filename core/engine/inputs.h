@@ -32,8 +32,7 @@ class Inputs {
   // What a map was saved with.
   Json map_settings(const Json& input) const;
 
-  // The built-in one that the options ask for, or else `input`.
-  FilterBank bank(const Json& input, const Options& options) const;
+  std::optional<FilterBank> bank(const Json& input) const;
 
  private:
   struct OpenFile {

@@ -89,7 +89,7 @@ class SynthesisTask : public Task {
     if (what == "image") return save_image(synthesis_->image(), settings_);
     const bool bank = what == "bank";
     return {{"extension", ".npz"},
-            {"file", Json::binary(bank ? encode_bank(map_.bank, Json::object())
+            {"file", Json::binary(bank ? encode_bank(map_.banks.first, Json::object())
                                        : encode_map(map_, map_settings_))}};
   }
 
@@ -97,9 +97,9 @@ class SynthesisTask : public Task {
   void read_image(const Order& order) {
     DecodedImage read = order.image();
     show_sizes(read, unseen_);
-    const FilterBank bank = order.bank();
+    const Banks banks = order.banks();
     const Stopwatch stopwatch;
-    map_ = analyze(compute_, read.image, bank, order.options);
+    map_ = analyze(compute_, read.image, banks, order.options);
     map_seconds_ = stopwatch.seconds();
     original_ = std::move(read.image);
     map_settings_ = order.settings(kAnalysisGroups);
@@ -131,9 +131,10 @@ class SynthesisTask : public Task {
   void start_rival(const Order& order) {
     Options options = order.options;
     options.bank.reset();
+    options.second_bank.reset();
     options.statistic =
         options.statistic == Statistic::kVariance ? Statistic::kCovariance : Statistic::kVariance;
-    const CovarianceMap map = analyze(compute_, *original_, *builtin_bank(options), options);
+    const CovarianceMap map = analyze(compute_, *original_, choose_banks(options), options);
     unseen_.numbers["rival_measurements"] = static_cast<double>(map.measurements());
     rival_.emplace(compute_, map, options);
   }

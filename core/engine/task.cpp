@@ -77,6 +77,9 @@ Json pack_rounded(Image& image, std::optional<Depth> depth) {
 void show_sizes(const DecodedImage& read, Snapshot& snapshot) {
   snapshot.numbers.insert({{"width", read.image.width},
                            {"height", read.image.height},
+                           {"channels", read.image.channels},
+                           {"read_width", read.image.width},
+                           {"read_height", read.image.height},
                            {"file_width", read.full_width},
                            {"file_height", read.full_height}});
 }
@@ -95,9 +98,9 @@ std::unique_ptr<Task> start_writing(const Order& order) {
 
 std::unique_ptr<Task> start_analysis(const Order& order) {
   const Image image = order.image().image;
-  const FilterBank bank = order.bank();
+  const Banks banks = order.banks();
   const Stopwatch stopwatch;
-  const CovarianceMap map = analyze(order.compute, image, bank, order.options);
+  const CovarianceMap map = analyze(order.compute, image, banks, order.options);
   return finished(map, order.settings(Option::kReading | Option::kMap), stopwatch.seconds());
 }
 

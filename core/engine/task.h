@@ -6,6 +6,7 @@
 
 #include "engine/inputs.h"
 #include "lowdim/jobs/job.h"
+#include "lowdim/jobs/preparation.h"
 
 namespace lowdim::engine {
 
@@ -18,7 +19,11 @@ struct Order {
 
   const Json& input(std::size_t index = 0) const { return request.at("inputs").at(index); }
   DecodedImage image(std::size_t index = 0) const { return files.image(input(index), options); }
-  FilterBank bank() const { return files.bank(request.value("bank", Json()), options); }
+  BankFiles bank_files() const {
+    return {files.bank(request.value("bank", Json())),
+            files.bank(request.value("secondBank", Json()))};
+  }
+  Banks banks() const { return choose_banks(options, bank_files()); }
 
   // Whether a page will draw it. Otherwise the task works out nothing but its result.
   bool live() const { return request.contains("view"); }
@@ -91,5 +96,6 @@ std::unique_ptr<Task> start_synthesis(const Order& order);
 std::unique_ptr<Task> start_denoising(const Order& order);
 std::unique_ptr<Task> start_restoration(const Order& order);
 std::unique_ptr<Task> start_compression(const Order& order);
+std::unique_ptr<Task> start_texture(const Order& order);
 
 }  // namespace lowdim::engine

@@ -33,13 +33,13 @@ class TrainingTask : public Task {
       : compute_(order.compute),
         live_(order.live()),
         settings_(order.settings(Option::kReading | Option::kTraining | Option::kSolver)),
-        training_(compute_, images, order.options),
+        training_(compute_, images, order.options, order.bank_files().first),
         first_weights_(training_.weights()) {
     if (!live_) return;
     if (order.view("rival") == "true") {
       Options flipped = order.options;
       flipped.gradient_scaling = !flipped.gradient_scaling;
-      rival_.emplace(compute_, images, flipped);
+      rival_.emplace(compute_, images, flipped, order.bank_files().first);
     }
     curves_.numbers["images"] = static_cast<double>(images.size());
     curves_.series["input_spectrum"] =

@@ -48,7 +48,7 @@ void show_ellipses(Image covariances, const CovarianceMap& map, Snapshot& snapsh
   std::vector<float> traces(covariances.pixels());
   std::ranges::transform(covariances.plane(0), covariances.plane(2), traces.begin(), std::plus());
   snapshot.numbers["ellipse_trace"] = quantile(std::move(traces), 0.9);
-  snapshot.numbers["stride"] = map.settings.stride;
+  snapshot.numbers["stride"] = map.cell_side();
   snapshot.pictures["ellipses"] = std::move(covariances);
 }
 

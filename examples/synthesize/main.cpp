@@ -15,7 +15,7 @@ int main(int count, char** arguments) {
   lowdim::Compute compute;
   lowdim::Options options;
   options.steps = 200;
-  const auto map = lowdim::analyze(compute, photo, *lowdim::builtin_bank(options), options);
+  const auto map = lowdim::analyze(compute, photo, lowdim::choose_banks(options), options);
   lowdim::Synthesis synthesis(compute, map, options);
   synthesis.run();
 

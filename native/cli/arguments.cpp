@@ -54,6 +54,7 @@ struct FileOption {
 constexpr FileOption kFileOptions[] = {
     {"--start", &Invocation::start, Command::kStart, "IMAGE", "Start from this image [noise]"},
     {"--mask", &Invocation::mask, Command::kStart, "IMAGE", "Hold the start's pixels where this is white"},
+    {"--mix-with", &Invocation::mix_with, Command::kMixing, "IMAGE", "A second texture, to go towards by --mix"},
     {"--unmatched", &Invocation::unmatched, Command::kUnmatched, "FILE", "Draw where the map is still unmatched, as a .png"},
     {"--frames", &Invocation::frames, Command::kProgress, "DIR", "Save pictures of the progress here"},
     {"--checkpoint", &Invocation::checkpoint, Command::kProgress, "FILE", "Save the run's state each minute and when it stops"},
@@ -71,7 +72,7 @@ CLI::Option* add_path(CLI::App& parser, const std::string& name, Path& path,
 }
 
 void add_batch_options(CLI::App& parser, const Command& command, Invocation& call) {
-  if ((command.groups & Option::kSolver) != 0) {
+  if (command.takes("seed")) {
     parser
         .add_option_function<std::string>(
             "--seeds", [&call](const std::string& text) { call.seeds = parse_seeds(text); },

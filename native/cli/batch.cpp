@@ -83,7 +83,7 @@ std::vector<Path> find_inputs(const Invocation& call) {
 // Without the names of files, since their content counts, and as JSON reads it back.
 Json comparable(const Json& settings) {
   Json copy = Json::parse(to_text(settings));
-  for (const char* key : {"bank", "start", "mask"}) {
+  for (const char* key : {"bank", "second_bank", "start", "mask", "mix_with"}) {
     if (copy.contains(fmt::format("{}_xxh128", key))) copy.erase(key);
   }
   return copy;
@@ -96,8 +96,11 @@ class Batch {
     one_.part_of_batch = true;
     one_.inputs.assign(inputs.begin(), inputs.end());
     for (const Path& path : files_read(one_)) files_read_.insert(real_path(path));
-    if ((call.command->groups & Option::kMap) != 0) {
-      bank_checksum_ = checksum(bytes_of(read_bank(call.options).taps));
+    if (call.command->takes("bank")) {
+      auto [first, second] =
+          read_banks(call.options, call.command->takes("window") ? Option::kMap : Option::kTexture);
+      if (second) first.taps.insert(first.taps.end(), second->taps.begin(), second->taps.end());
+      bank_checksum_ = checksum(bytes_of(first.taps));
     }
     settings_ = call.settings(compute);
     // Left to itself, each machine of a cluster takes its best, and no result is stale for that.
@@ -149,7 +152,7 @@ class Batch {
   void finish() { results_.tidy(); }
 
  private:
-  bool has_seeds() const { return (one_.command->groups & Option::kSolver) != 0; }
+  bool has_seeds() const { return one_.command->takes("seed"); }
 
   std::string output_name(const Path& input, int seed) const {
     const bool image = (one_.command->groups & Option::kWriting) != 0;

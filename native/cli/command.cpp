@@ -28,6 +28,9 @@ constexpr Command kCommands[] = {
      kReading | kDenoising | kWriting | kMachine, run_denoise},
     {"restore", "Decode a JPEG file with the low-dimensional prior", kEach, "A JPEG file",
      "The image", kReading | kWriting | kMachine, run_restore},
+    {"texture", "Make a new sample of a texture, which tiles without a seam", kEach,
+     "An image of a texture", "The image", kReading | kTexture | kWriting | kMachine, run_texture,
+     "", kMixing | kProgress},
     {"show", "Draw a bank or a map", kOne, "A bank, a built-in bank's size, or a map",
      "The picture, a .png", kMachine, run_show},
     {"convert", "Write what the reader saw in another format", kEach, "An image", "The image",
@@ -48,7 +51,9 @@ Json Invocation::settings(const Compute& compute) const {
     saved[key] = path.string();
     saved[key + "_xxh128"] = checksum(MappedFile(path).bytes());
   };
-  add_file("bank", bank_file(options));
+  add_file("bank", bank_file(options.bank));
+  add_file("second_bank", bank_file(options.second_bank));
+  add_file("mix_with", mix_with);
   add_file("start", start);
   add_file("mask", mask);
   return saved;

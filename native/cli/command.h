@@ -25,6 +25,7 @@ struct Invocation {
   // Each is empty unless it was given.
   Path start;
   Path mask;
+  Path mix_with;
   Path unmatched;
   Path frames;
   Path checkpoint;
@@ -48,6 +49,7 @@ struct Command {
     kStart = 1U << 0U,      // --start and --mask
     kUnmatched = 1U << 1U,  // --unmatched
     kProgress = 1U << 2U,   // --frames, --checkpoint and --resume, which run_resumable() serves
+    kMixing = 1U << 3U,     // --mix-with
   };
 
   std::string_view name;
@@ -61,6 +63,8 @@ struct Command {
   Json (*run)(const Invocation&, Compute&);
   std::string_view alias{};
   unsigned files = 0;
+
+  bool takes(std::string_view option) const { return (find_option(option).group & groups) != 0; }
 };
 
 std::span<const Command> commands();
@@ -75,6 +79,7 @@ Json run_edit(const Invocation& call, Compute& compute);
 Json run_synth(const Invocation& call, Compute& compute);
 Json run_denoise(const Invocation& call, Compute& compute);
 Json run_restore(const Invocation& call, Compute& compute);
+Json run_texture(const Invocation& call, Compute& compute);
 Json run_figures(const Invocation& call, Compute& compute);
 Json run_show(const Invocation& call, Compute& compute);
 Json run_convert(const Invocation& call, Compute& compute);

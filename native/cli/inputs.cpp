@@ -7,7 +7,6 @@
 
 #include "cli/console.h"
 #include "lowdim/image/codecs.h"
-#include "lowdim/jobs/preparation.h"
 #include "lowdim/model/model_files.h"
 #include "system/memory.h"
 
@@ -51,15 +50,21 @@ Json settings_with_map(Json settings, const Path& path, ByteView bytes) {
   return settings;
 }
 
-Path bank_file(const Options& options) {
-  return !options.bank || builtin_bank(options) ? Path() : Path(*options.bank);
+Path bank_file(const std::optional<std::string>& bank) {
+  return names_file(bank) ? Path(*bank) : Path();
 }
 
-FilterBank read_bank(const Options& options) {
-  if (std::optional bank = builtin_bank(options)) return *std::move(bank);
-  const Path path = bank_file(options);
-  const MappedFile file(path);
-  return concerning(path, [&] { return decode_bank(file.bytes()); });
+BankFiles read_bank_files(const Options& options) {
+  const auto read = [](const Path& path) -> std::optional<FilterBank> {
+    if (path.empty()) return std::nullopt;
+    const MappedFile file(path);
+    return concerning(path, [&] { return decode_bank(file.bytes()); });
+  };
+  return {read(bank_file(options.bank)), read(bank_file(options.second_bank))};
+}
+
+Banks read_banks(const Options& options, Option::Group job) {
+  return choose_banks(options, read_bank_files(options), job);
 }
 
 std::string checksum(ByteView bytes) {

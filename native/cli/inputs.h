@@ -1,8 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "lowdim/image/reading.h"
-#include "lowdim/model/covariance_map.h"
+#include "lowdim/jobs/preparation.h"
 
 // Reading what a command names, with errors and notices that name the file.
 namespace lowdim::cli {
@@ -25,8 +24,9 @@ inline constexpr unsigned kAnalysisGroups = Option::kReading | Option::kMap;
 Json settings_with_map(Json settings, const Path& path, ByteView bytes);
 
 // Empty for a built-in bank.
-Path bank_file(const Options& options);
-FilterBank read_bank(const Options& options);
+Path bank_file(const std::optional<std::string>& bank);
+BankFiles read_bank_files(const Options& options);
+Banks read_banks(const Options& options, Option::Group job = Option::kMap);
 
 // As xxh128sum prints it.
 std::string checksum(ByteView bytes);

@@ -31,14 +31,14 @@ Json save_map(const Invocation& call, const CovarianceMap& map, const Json& sett
 
 Json run_analyze(const Invocation& call, Compute& compute) {
   check_output(call, ".npz");
-  const FilterBank bank = read_bank(call.options);
+  const Banks banks = read_banks(call.options);
   const Image image =
       read_image(call.inputs[0], call.options, [&](int width, int height, int channels) {
-        require_map_memory(compute, bank, map_layout(width, height, channels, call.options));
+        require_map_memory(compute, banks, map_layout(width, height, channels, call.options));
       });
   const Stopwatch stopwatch;
   const CovarianceMap map =
-      concerning(call.inputs[0], [&] { return analyze(compute, image, bank, call.options); });
+      concerning(call.inputs[0], [&] { return analyze(compute, image, banks, call.options); });
   const double seconds = stopwatch.seconds();
   return save_map(call, map, call.settings(compute), seconds);
 }

@@ -38,7 +38,8 @@ bool is_there(const Path& path) {
 }  // namespace
 
 std::vector<Path> files_read(const Invocation& call) {
-  std::vector<Path> files = {bank_file(call.options), call.start, call.mask};
+  std::vector<Path> files = {bank_file(call.options.bank), bank_file(call.options.second_bank),
+                             call.start, call.mask, call.mix_with};
   std::erase(files, Path());
   for (const Path& input : call.inputs) {
     if (!is_folder(input)) files.push_back(input);

@@ -21,7 +21,7 @@ namespace {
 std::variant<FilterBank, CovarianceMap> read_model(const Path& path) {
   Options as_bank;
   as_bank.bank = path.string();
-  if (std::optional bank = builtin_bank(as_bank)) return *std::move(bank);
+  if (!names_file(as_bank.bank)) return choose_banks(as_bank).first;
   const MappedFile file(path);
   return concerning(path, [&] { return decode_model(file.bytes(), memory_limit()); });
 }

@@ -39,15 +39,15 @@ Target read_target(const Invocation& call, Compute& compute) {
   const Path& path = call.inputs[0];
   const MappedFile file(path);
   if (is_model(path, file.bytes())) return read_map(call, file.bytes(), compute);
-  const FilterBank bank = read_bank(call.options);
+  const Banks banks = read_banks(call.options);
   const auto check_size = [&](int width, int height, int channels) {
-    require_synthesis_memory(compute, bank, map_layout(width, height, channels, call.options),
+    require_synthesis_memory(compute, banks, map_layout(width, height, channels, call.options),
                              call.options);
   };
   Image image = decode_input_image(path, file.bytes(), call.options, check_size);
   Json settings = call.settings(compute);
   const Stopwatch stopwatch;
-  return {concerning(path, [&] { return analyze(compute, image, bank, call.options); }),
+  return {concerning(path, [&] { return analyze(compute, image, banks, call.options); }),
           std::move(image), std::move(settings), stopwatch.seconds()};
 }
 

@@ -2,10 +2,16 @@
 
 import argparse
 
+from interfaces import interfaces
 from quality import denoise, restore, synthesis
+from sizes import sizes
 from speed import scaling, speed
+from textures import texture
 
-PARTS = {part.__name__: part for part in (speed, scaling, synthesis, denoise, restore)}
+PARTS = {
+    part.__name__: part
+    for part in (speed, scaling, sizes, interfaces, synthesis, denoise, restore, texture)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)

@@ -1,4 +1,4 @@
-"""Running the three contestants, and printing tables."""
+"""Running the contestants, and printing tables."""
 
 import json
 import os
@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
-LOWDIM = ROOT / "build/cli/bin/lowdim"
+LOWDIM = ROOT / "build/native/bin/lowdim"
 BANK = ROOT / "assets/banks/bank4.npz"
 THREADS = 2
 _work = tempfile.TemporaryDirectory()
@@ -26,7 +26,10 @@ def data(pattern):
 
 
 def flags(options):
-    return [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    return [
+        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for name, value in options.items()
+    ]
 
 
 def report_of(command, **how):
@@ -45,14 +48,15 @@ def baseline(job, files, **options):
     return report_of([sys.executable, script, job, *files, *flags(options)], env=clean)
 
 
+def javascript_job(command, files, **options):
+    job = {"synth": "synthesize"}.get(command, command)
+    return {"job": job, "files": list(map(str, files)), "options": options}
+
+
 def browser(command, files, engine="threaded", repeats=1, **options):
     """The fastest of some runs in one page."""
-    job = {
-        "job": {"synth": "synthesize"}.get(command, command),
-        "files": list(map(str, files)),
-        "options": {"threads": THREADS if engine == "threaded" else 1, **options},
-        "engine": engine,
-    }
+    threads = THREADS if engine == "threaded" else 1
+    job = {**javascript_job(command, files, threads=threads, **options), "engine": engine}
     script = ROOT / "tests/bench/browser.mjs"
     reports = report_of(["node", script], input=json.dumps([job] * repeats).encode())
     return min(reports, key=lambda report: report["seconds"])
@@ -66,6 +70,14 @@ def saved(name, image):
 def grey_square(side):
     image = Image.open(ROOT / "assets/photos/astronaut.png").convert("L")
     return saved(f"{side}.png", image.resize((side, side), Image.LANCZOS))
+
+
+def photograph(width, height, noise=0):
+    """A colour image of any size with the detail of a photograph, by repeating one."""
+    pixels = np.asarray(Image.open(ROOT / "assets/photos/coffee.png"))
+    pixels = np.pad(pixels, ((0, height), (0, width), (0, 0)), "symmetric")[:height, :width]
+    noisy = pixels + noise * np.random.default_rng(0).standard_normal(pixels.shape, np.float32)
+    return Image.fromarray(noisy.round().clip(0, 255).astype(np.uint8))
 
 
 def psnr(image, original):

@@ -1,46 +1,50 @@
-// How a default <lowdim-figure> starts, on the plain engine: as it is, and with the processor
-// throttled four times. Chromium's throttle holds back only the main thread, so the engine's steps
-// are given beside their seconds.
-import { serve, site } from "../../web/serve.mjs";
+// Times a page of the app in Chromium, from asking for it to its first picture and to its end. The
+// argument is {embedded, throttle, settings}: the app has threads, and a figure in a plain page none.
+// Chromium's throttle holds back the main thread alone, and not the engine's worker.
+import { isolation, serve, site } from "../../web/serve.mjs";
 import { launch } from "../browser/chromium.mjs";
 
-const server = await serve(site, {});
+const { embedded, throttle = 1, settings } = JSON.parse(process.argv[2]);
+const server = await serve(site, embedded ? {} : isolation);
 const browser = await launch();
 
-async function measure(rate) {
-  const page = await browser.newPage({ viewport: { width: 800, height: 600 } });
-  await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate });
-  await page.goto(`${server.origin}/photos/brick.png`);
-  const result = await page.evaluate(async () => {
-    const tasks = [];
-    new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({
-      type: "longtask",
-    });
-    const start = performance.now();
-    await import("/lowdim.js");
-    const figure = document.createElement("lowdim-figure");
-    document.body.replaceChildren(figure);
-    const next = (type) => new Promise((resolve) => figure.addEventListener(type, resolve));
-    const first = (await next("ready")).detail;
-    const ready = performance.now();
-    const { steps, seconds } = (await next("done")).detail;
-    const during = tasks
-      .filter(({ startTime }) => startTime > ready)
-      .map(({ duration }) => duration);
-    return {
-      first_picture_seconds: (ready - start) / 1000,
-      first_picture_error: first.numbers.relative_error,
-      tasks_over_50_ms_while_running: during,
-      steps,
-      engine_seconds: seconds,
-    };
-  });
-  await page.close();
-  return { throttle: rate, ...result };
+async function timeFigure(attributes) {
+  const tasks = [];
+  new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
+  const start = performance.now();
+  await import("/lowdim.js");
+  const figure = document.createElement("lowdim-figure");
+  for (const [name, value] of Object.entries(attributes)) figure.setAttribute(name, value);
+  const next = (type) =>
+    new Promise((resolve) =>
+      figure.addEventListener(type, ({ detail }) => resolve({ ...detail, at: performance.now() })),
+    );
+  const events = Promise.all([next("ready"), next("done")]);
+  document.body.replaceChildren(figure);
+  const [ready, done] = await events;
+  return {
+    first_seconds: (ready.at - start) / 1000,
+    first_error: ready.numbers.relative_error,
+    wall_seconds: (done.at - start) / 1000,
+    long_tasks: tasks.filter(({ startTime }) => startTime > ready.at).map((task) => task.duration),
+  };
+}
+
+async function timeApp() {
+  const when = async (name) => {
+    while (!globalThis.lowdimState?.[name]) await new Promise((resolve) => setTimeout(resolve, 10));
+    return performance.now() / 1000;
+  };
+  return { first_seconds: await when("pictured"), wall_seconds: await when("done") };
 }
 
 try {
-  for (const rate of [1, 4]) console.log(JSON.stringify(await measure(rate)));
+  const page = await browser.newPage({ viewport: { width: 1000, height: 700 } });
+  const session = await page.context().newCDPSession(page);
+  await session.send("Emulation.setCPUThrottlingRate", { rate: throttle });
+  const path = embedded ? "photos/brick.png" : `#${new URLSearchParams(settings)}`;
+  await page.goto(`${server.origin}/${path}`);
+  console.log(JSON.stringify(await page.evaluate(embedded ? timeFigure : timeApp, settings)));
 } finally {
   await browser.close();
   server.close();

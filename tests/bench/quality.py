@@ -3,9 +3,9 @@
 import time
 
 import numpy as np
-import oracle
 from harness import ROOT, WORK, data, native, psnr, row, saved, table
 from PIL import Image
+from reference import oracle
 from skimage.restoration import denoise_nl_means
 
 

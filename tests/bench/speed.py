@@ -1,11 +1,7 @@
 """The product beside PyTorch, on the same input and threads, taking turns."""
 
-import subprocess
-
 from harness import (
     BANK,
-    LOWDIM,
-    WORK,
     baseline,
     browser,
     data,
@@ -16,6 +12,7 @@ from harness import (
     table,
 )
 from PIL import Image
+from sizes import measure
 
 REPEATS = 3
 WEIGHTS = {"reconstruction_weight": 300, "diversity_weight": 3}
@@ -95,12 +92,6 @@ def speed():
         compare(work, slow["seconds"], "train", photos, find=find, filters=filters, **WEIGHTS)
 
 
-def peak_bytes(*arguments):
-    # By GNU time, since a child of this process would start with its memory.
-    command = ["/usr/bin/time", "--format=%M", LOWDIM, *arguments]
-    return 1024 * int(subprocess.run(command, capture_output=True, check=True).stderr)
-
-
 def scaling():
     table("Side", "ns a pixel in a `paper` step", "Peak bytes a pixel, default synthesis")
     for side in (512, 1024, 2048, 4096):
@@ -110,5 +101,5 @@ def scaling():
             fastest(lambda: native("synth", [image], method="paper", steps=count))["seconds"]
             for count in (2, 2 + steps)
         )
-        memory = peak_bytes("synth", image, "--steps=20", "-o", WORK / "out.npy")
+        memory = 1e6 * measure("synth", [image], "out.npy", steps=20)["megabytes"]
         row(side, f"{1e9 * (long - short) / steps / side**2:.1f}", round(memory / side**2))

@@ -121,6 +121,30 @@ test("compress: at one size, restoring beats JPEG", async (t) => {
   assert.deepEqual([width, (8 * bytes.length) / (128 * 85)], [128, numbers.jpeg_bits]);
 });
 
+test("texture: a second layer changes the sample, and a second source is mixed in", async (t) => {
+  const app = await open(t, "page=texture&max-size=96&size=96x96&steps=120");
+  const { numbers } = await app.done();
+  assert.ok(numbers.measurements > 100 * numbers.rival_measurements);
+  const [source, one, two] = [
+    await app.pixels("original-view"),
+    await app.pixels("rival-view"),
+    await app.pixels("result-view"),
+  ];
+  const mean = ({ levels }) => levels.reduce((sum, level) => sum + level) / levels.length;
+  assert.ok(Math.abs(mean(two) - mean(source)) < 4);
+  assert.ok(Math.abs(correlation(source, two)) < 0.2 && correlation(one, two) < 0.9);
+  await app.click("mix", 0.99);
+  await app.done({ mix: "1" });
+  await app.idle();
+  const [other, mixed] = [await app.pixels("other-view"), await app.pixels("result-view")];
+  assert.ok(Math.abs(mean(other) - mean(source)) > 10 && Math.abs(mean(mixed) - mean(other)) < 4);
+  await app.click("copy-command");
+  assert.match(
+    await app.page.evaluate(() => navigator.clipboard.readText()),
+    /^lowdim texture \S+brick.png --mix-with \S+gravel.png .*--mix 1/,
+  );
+});
+
 test("the keyboard reaches every control, and works them", async (t) => {
   const app = await open(t, quick);
   const unvisited = new Set(Object.keys((await app.done()).regions));

@@ -127,6 +127,25 @@ class AppTest(ProgramTest):
         self.xdotool("key", "Right", "key", "Right")
         self.until(lambda s: s["numbers"]["histogram_zeros"] > state["numbers"]["histogram_zeros"])
 
+    def test_denoise_compress_and_texture_follow_their_sliders(self):
+        self.start("--page", "denoise", "--max-size", "96")
+        self.click("add-noise", 0.85)
+        numbers = self.done(**{"add-noise": "50"})["numbers"]
+        self.assertGreater(numbers["psnr"], numbers["noisy_psnr"] + 8)
+
+        self.click("page=compress")
+        self.until(lambda state: state["page"] == "compress" and state["pictured"])
+        self.click("bits", 0.74)
+        numbers = self.done(bits="1")["numbers"]
+        self.assertGreater(numbers["restored_psnr"], numbers["jpeg_psnr"])
+
+        self.click("page=texture")
+        self.until(lambda state: state["page"] == "texture" and state["pictured"])
+        self.click("mix", 0.99)
+        self.done(mix="1")
+        other, result = self.pixels("other-view"), self.pixels("result-view")
+        self.assertAlmostEqual(result.std() / other.std(), 1, delta=0.2)
+
     def test_a_bad_file_changes_nothing_and_a_van_hateren_file_opens(self):
         self.start(*QUICK)
         before = self.done()

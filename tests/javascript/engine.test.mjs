@@ -83,6 +83,18 @@ test("noise is removed, and only a JPEG file is restored", async () => {
   for (const other of [photo, "camera"]) await assert.rejects(lowdim.restore(other), /denoise/);
 });
 
+test("a texture grows at any size, and maps stack", async () => {
+  const options = { maxSize: 64, size: "50x37", steps: 60 };
+  const { image, report } = await lowdim.texture("gravel", options);
+  assert.deepEqual([image.width, image.height, report.stop_reason], [50, 37, "finished"]);
+  const words = ["--max-size=64", "--size=50x37", "--steps=60", "-o", `${folder}/t.npy`];
+  const native = commandLine("texture", "assets/photos/gravel.png", ...words);
+  assert.ok(Math.abs(report.rms_contrast / native.rms_contrast - 1) < 0.05);
+  const mixed = await lowdim.texture("gravel", { ...options, mixWith: "coffee", secondBank: 4 });
+  assert.equal(mixed.image.channels, 3);
+  assert.equal((await analyze(photo, { layers: 2 })).map.responses, 40);
+});
+
 test("colour images have a pixel's channels side by side, and survive a file", async () => {
   const image = { width: 2, height: 1, channels: 3, data: Float32Array.of(1, 0, 0, 0, 0, 1) };
   const file = await writeImage(image);

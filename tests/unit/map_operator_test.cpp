@@ -72,6 +72,14 @@ TEST_CASE("the map and its gradients follow the definition at the limits of the 
   check_against_definition({9, 10, 3, {4, 3}}, 64, 2);
 }
 
+TEST_CASE("the map and its gradients follow the definition for small kernels and periodic edges") {
+  for (int kernel = 1; kernel <= 6; ++kernel) {
+    check_against_definition({67, 45, 2, {6, 2}, MapLayout::Edges::kPeriodic}, 3, kernel);
+    check_against_definition({3, 131, 1, {5, 3}, MapLayout::Edges::kPeriodic}, 5, kernel);
+    check_against_definition({128, 9, 1, {1, 1}}, 2, kernel);
+  }
+}
+
 TEST_CASE("the map and its gradients follow the definition for random layouts") {
   Random random(7);
   for (int trial = 0; trial < 40; ++trial) {

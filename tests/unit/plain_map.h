@@ -61,7 +61,8 @@ class PlainMap {
     const int before = (layout_.settings.window - layout_.settings.stride) / 2 + bank_.size / 2;
     std::vector<int> result;
     for (int t = 0; t < extent + bank_.size - 1; ++t) {
-      int at = layout_.edges == MapLayout::Edges::kMirrored ? t - before : t;
+      int at = layout_.edges == MapLayout::Edges::kInside ? t : t - before;
+      if (layout_.edges == MapLayout::Edges::kPeriodic) at = (at % length + length) % length;
       while (at < 0 || at >= length) at = at < 0 ? -1 - at : 2 * length - 1 - at;
       result.push_back(at);
     }

@@ -169,7 +169,9 @@ function figureClass(): CustomElementConstructor {
 
     // The frame's origin may not read the host's files, so we do, but only those that the author named.
     async #fetch(name: string): Promise<void> {
-      const named = ["image", "bank"].flatMap((each) => this.getAttribute(each)?.split("|") ?? []);
+      const named = ["image", "mix-with", "bank"].flatMap(
+        (each) => this.getAttribute(each)?.split("|") ?? [],
+      );
       try {
         if (!named.includes(name)) throw new Error(`'${name}' is not a file of this figure`);
         this.#send({

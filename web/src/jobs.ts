@@ -24,7 +24,7 @@ interface Advance {
 }
 
 const secondsBetweenReports = 0.05;
-const optionsThatAreInputs = ["bank", "start", "mask"];
+const optionsThatAreInputs = ["bank", "secondBank", "start", "mask"];
 
 let connection: Connection | undefined;
 let queue: Promise<unknown> = Promise.resolve();
@@ -63,7 +63,8 @@ async function startRequest(task: string, inputs: unknown[], options: object): P
   const request: Record<string, unknown> = { do: "start", task, options: settings };
   for (const [key, value] of Object.entries(options)) {
     if (value === undefined || value === null) continue;
-    const builtinBank = key === "bank" && typeof value !== "object" && /^\d+$/.test(`${value}`);
+    const builtinBank =
+      /^(secondB|b)ank$/.test(key) && typeof value !== "object" && /^\d+$/.test(`${value}`);
     if (optionsThatAreInputs.includes(key) && !builtinBank) {
       request[key] = await load(value);
     } else if (key === "format") {

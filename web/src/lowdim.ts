@@ -17,6 +17,8 @@ import type {
   Source,
   SynthesisReport,
   SynthesizeOptions,
+  TextureOptions,
+  TextureReport,
   TrainOptions,
   TrainReport,
   WriteOptions,
@@ -86,4 +88,13 @@ export function restore(
   options: RestoreOptions = {},
 ): Promise<{ image: Image; report: JobReport }> {
   return run("restore", [jpeg], options);
+}
+
+/** Makes a new sample of a texture, which tiles without a seam. */
+export function texture(
+  image: Image | Source,
+  options: TextureOptions = {},
+): Promise<{ image: Image; report: TextureReport }> {
+  const { mixWith, ...rest } = options;
+  return run("texture", mixWith ? [image, mixWith] : [image], rest);
 }

@@ -60,9 +60,15 @@ export interface ReadingOptions extends RunOptions {
   maxSize?: number;
 }
 
-export interface MapOptions extends ReadingOptions {
+export interface LayerOptions extends ReadingOptions {
   /** A bank, its file, or the size of a built-in one: 4, 7, 10 or 12. */
   bank?: number | Bank | Source;
+  /** With 2, the map of the map. Training then learns on the maps of `bank`. */
+  layers?: 1 | 2;
+}
+
+export interface MapOptions extends LayerOptions {
+  secondBank?: LayerOptions["bank"];
   window?: number;
   stride?: number;
   statistic?: "covariance" | "variance";
@@ -82,7 +88,7 @@ export interface SolverOptions extends RunOptions {
   seed?: number;
 }
 
-export interface TrainOptions extends ReadingOptions, SolverOptions {
+export interface TrainOptions extends LayerOptions, SolverOptions {
   filters?: number;
   kernel?: number;
   reconstructionWeight?: number;
@@ -158,4 +164,25 @@ export interface DenoiseOptions extends RestoreOptions {
 export interface DenoiseReport extends JobReport {
   sigma: number;
   sigma_estimated: boolean;
+}
+
+export interface TextureOptions extends LayerOptions {
+  secondBank?: LayerOptions["bank"];
+  /** "WxH", or the side of a square. It is the source's if absent. */
+  size?: string | number;
+  scales?: number;
+  /** A second texture. */
+  mixWith?: Image | Source;
+  /** How far to go towards it, from 0 to 1. */
+  mix?: number;
+  steps?: number;
+  seed?: number;
+  depth?: WriteOptions["depth"];
+}
+
+export interface TextureReport extends JobReport {
+  scales: number;
+  measurements: number;
+  mean: number;
+  rms_contrast: number;
 }

@@ -159,6 +159,7 @@ Page learn_page() {
       .task = "train",
       .command = "train",
       .groups = Option::kReading | Option::kTraining | Option::kSolver,
+      .has_own_images = true,
       .defaults = {{"filters", "7"}, {"max-size", "1024"}, {"rival", "true"}},
       .presets = {figure("Fig. 5: 4 filters", "4", "auto"), figure("7", "7", "auto"),
                   figure("12", "12", "auto"),

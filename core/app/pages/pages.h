@@ -14,6 +14,7 @@ Page synthesize_page();
 Page edit_page();
 Page denoise_page();
 Page compress_page();
+Page texture_page();
 
 // What several pages share.
 

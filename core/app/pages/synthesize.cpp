@@ -54,6 +54,11 @@ void draw_progress(Scene& scene, float width) {
          {{"From the map, which it sees", scene.ui.colours.accent},
           {"From the pixels, which it does not", scene.ui.colours.warm}},
          width);
+  if (!scene.settings.is("method", "auto") || scene.settings.is("layers", "2")) return;
+  caption(scene.ui,
+          "At first a hidden second image holds the detail whose sign is still unsure. The map is "
+          "matched only once that is dropped.",
+          width);
 }
 
 std::string summary(const Shown& shown, const Settings& settings) {
@@ -86,6 +91,7 @@ Preset figure(std::string_view label, std::string window, std::string stride, bo
            {"rival", control ? "true" : "false"},
            {"statistic", "covariance"},
            {"bank", ""},
+           {"layers", ""},
            {"grey", "true"},
            {"threshold", ""},
            {"adaptive", ""},
@@ -130,6 +136,7 @@ Page synthesize_page() {
                      {{"covariance", "Covariances"}, {"variance", "Variances"}}}),
            advanced(switch_control("rival", "Show the other beside it")),
            advanced(bank_control()),
+           advanced({"layers", "Layers", kChoice, {{"", "The map"}, {"2", "The map of the map"}}}),
            advanced({"method",
                      "Method",
                      kChoice,

@@ -80,13 +80,15 @@ void for_each_band(Compute& compute, int planes, int rows, std::size_t scratch_f
 
 }  // namespace
 
-AxisSources mirrored_axis(int length, int first, int extent) {
-  const int period = 2 * length;
+AxisSources periodic_axis(int length, int first, int extent) {
   AxisSources sources(extent);
-  for (int i = 0; i < extent; ++i) {
-    const int phase = ((first + i) % period + period) % period;
-    sources[i] = phase < length ? phase : period - 1 - phase;
-  }
+  for (int i = 0; i < extent; ++i) sources[i] = ((first + i) % length + length) % length;
+  return sources;
+}
+
+AxisSources mirrored_axis(int length, int first, int extent) {
+  AxisSources sources = periodic_axis(2 * length, first, extent);
+  for (int& source : sources) source = std::min(source, 2 * length - 1 - source);
   return sources;
 }
 

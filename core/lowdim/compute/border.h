@@ -13,6 +13,9 @@ using AxisSources = std::vector<int>;
 // `extent` samples of an axis of `length` that is mirrored without end, beginning at `first`.
 AxisSources mirrored_axis(int length, int first, int extent);
 
+// The same, of an axis that repeats.
+AxisSources periodic_axis(int length, int first, int extent);
+
 // Extends row-major pictures past their edges into Planes, and the adjoint of that.
 class Border {
  public:

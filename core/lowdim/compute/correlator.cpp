@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lowdim/compute/direct_correlation.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lowdim/compute/correlator.cpp"
 #include <hwy/foreach_target.h>
@@ -154,8 +156,7 @@ constexpr int kTilesInSum = 8;
 
 Correlator::Plan make_plan(const Compute& compute, const Correlator::Shape& shape) {
   const Tiling tiling(shape, compute.lanes());
-  return {shape, tiling, Fft(compute, tiling.height), Fft(compute, tiling.width),
-          Floats(std::size_t{2} * tiling.height * tiling.width * shape.kernels)};
+  return {shape, tiling, Fft(compute, tiling.height), Fft(compute, tiling.width), {}};
 }
 
 }  // namespace
@@ -170,6 +171,9 @@ Correlator::Correlator(Compute& compute, const Shape& shape)
       kernels_(compute, shape.kernels, shape.kernel, shape.kernel) {}
 
 void Correlator::set_kernels(std::span<const float> taps) {
+  if (plan_.shape.kernel <= kLargestDirectKernel)
+    return direct_taps_.assign(taps.begin(), taps.end());
+  plan_.kernel_spectra.resize(plan_.spectrum_floats() * plan_.shape.kernels);
   const auto transform = LOWDIM_KERNEL(compute_, transform_kernel);
   const int size = plan_.shape.kernel;
   const float scale = 2 / static_cast<float>(plan_.spectrum_floats());
@@ -184,6 +188,9 @@ void Correlator::set_kernels(std::span<const float> taps) {
 }
 
 void Correlator::apply(const Planes& input, Planes& output) const {
+  if (!direct_taps_.empty()) {
+    return correlate_directly(compute_, plan_.shape, direct_taps_, input, output);
+  }
   const auto correlate = LOWDIM_KERNEL(compute_, correlate_tile);
   // Threads that would have no tile share its kernels.
   const int kernels = plan_.shape.kernels;
@@ -197,6 +204,9 @@ void Correlator::apply(const Planes& input, Planes& output) const {
 }
 
 void Correlator::input_gradient(const Planes& weights, Planes& gradient) {
+  if (!direct_taps_.empty()) {
+    return convolve_directly(compute_, plan_.shape, direct_taps_, weights, gradient);
+  }
   const auto convolve = LOWDIM_KERNEL(compute_, convolve_tile);
   const auto add = LOWDIM_KERNEL(compute_, add_shares);
   const Tiling& tiling = plan_.tiling;

@@ -9,7 +9,8 @@
 
 namespace lowdim {
 
-// Correlates each plane with each of some square kernels, where they fit, by overlap-save:
+// Correlates each plane with each of some square kernels, where they fit, by overlap-save or,
+// if they are small, directly:
 //
 //   output_ik(r, c) = Σ_a,b kernel_k(a, b) · input_i(r + a, c + b)
 class Correlator {
@@ -43,6 +44,7 @@ class Correlator {
  private:
   Compute& compute_;
   Plan plan_;
+  std::vector<float> direct_taps_;  // empty for large kernels
   Planes kernels_;
   std::optional<Planes> piece_gradients_;
   std::optional<Planes> kernel_gradients_;

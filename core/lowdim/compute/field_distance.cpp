@@ -54,24 +54,35 @@ Vec sum_whitened_diagonal(const WhitenedRun run, int order) {
   return sum;
 }
 
-// Calls use(j, Σ_k row[k] · matrix[k][j]) for j from `first`.
-template <class Use>
-HWY_INLINE void multiply_row(int order, const Vec* row, const Vec* matrix, int first,
-                             const Use& use) {
-  for_blocks<4>(first, order, [&]<int kWidth>(int j) LOWDIM_LAMBDA {
-    Vec sums[kWidth];
-    LOWDIM_UNROLLED for (Vec& sum : sums) sum = zero();
-    HWY_UNROLL(4) for (int k = 0; k < order; ++k) {
-      LOWDIM_UNROLLED for (int n = 0; n < kWidth; ++n) {
-        sums[n] = hn::MulAdd(row[k], matrix[k * order + j + n], sums[n]);
+// Calls use(i, j, Σ_k rows[i][k] · matrix[j][k]) for i below kHeight and j from `first`.
+template <int kHeight, class Use>
+HWY_INLINE void multiply_rows(int order, const Vec* rows, const Vec* matrix, int first,
+                              const Use& use) {
+  constexpr int kMostWidth = kHas32Registers ? 4 : 3;
+  for_blocks<kMostWidth>(first, order, [&]<int kWidth>(int j) LOWDIM_LAMBDA {
+    Vec sums[kHeight][kWidth];
+    LOWDIM_UNROLLED for (int at = 0; at < kHeight * kWidth; ++at) {
+      sums[at / kWidth][at % kWidth] = zero();
+    }
+    for (int k = 0; k < order; ++k) {
+      LOWDIM_UNROLLED for (int at = 0; at < kHeight * kWidth; ++at) {
+        const int m = at / kWidth;
+        const int n = at % kWidth;
+        sums[m][n] = hn::MulAdd(rows[m * order + k], matrix[(j + n) * order + k], sums[m][n]);
       }
     }
-    LOWDIM_UNROLLED for (int n = 0; n < kWidth; ++n) use(j + n, sums[n]);
+    LOWDIM_UNROLLED for (int at = 0; at < kHeight * kWidth; ++at) {
+      use(at / kWidth, j + at % kWidth, sums[at / kWidth][at % kWidth]);
+    }
   });
 }
 
-// `work` holds two matrices and a row.
+inline constexpr int kBlockHeight = kHas32Registers ? 4 : 3;
+
+// `work` holds two matrices and a block of rows.
+template <int kMostHeight>
 HWY_INLINE Vec sum_whitened_full(const WhitenedRun run, int order, Vec* work) {
+  const MatrixField::Shape shape{.order = order};
   Vec* residual = work;
   Vec* metric = work + order * order;
   Vec* product = metric + order * order;
@@ -85,18 +96,19 @@ HWY_INLINE Vec sum_whitened_full(const WhitenedRun run, int order, Vec* work) {
         metric[i * order + j] = metric[j * order + i] = load(run.metric + at);
       }
     }
-    at = cell;
-    HWY_UNROLL(4) for (int i = 0; i < order; ++i) {
-      multiply_row(order, metric + i * order, residual, 0,
-                   [&](int j, Vec value) LOWDIM_LAMBDA { product[j] = value; });
-      Vec row_sum = zero();
-      multiply_row(order, product, metric, i, [&](int j, Vec ara) LOWDIM_LAMBDA {
-        row_sum = hn::MulAdd(i == j ? ara : ara + ara, residual[i * order + j], row_sum);
-        if (run.gradient) store(ara + ara, run.gradient + at);
-        at += run.pitch;
+    for_blocks<kMostHeight>(0, order, [&]<int kHeight>(int top) LOWDIM_LAMBDA {
+      multiply_rows<kHeight>(order, metric + top * order, residual, 0,
+                             [&](int m, int j, Vec ar)
+                                 LOWDIM_LAMBDA { product[m * order + j] = ar; });
+      Vec block_sum = zero();
+      multiply_rows<kHeight>(order, product, metric, top, [&](int m, int j, Vec ara) LOWDIM_LAMBDA {
+        const int i = top + m;
+        if (j < i) return;
+        block_sum = hn::MulAdd(i == j ? ara : ara + ara, residual[i * order + j], block_sum);
+        if (run.gradient) store(ara + ara, run.gradient + shape.entry(i, j) * run.pitch + cell);
       });
-      sum += row_sum;
-    }
+      sum += block_sum;
+    });
   }
   return sum;
 }
@@ -112,10 +124,10 @@ double sum_whitened(const MatrixField& actual, const MatrixField& target, const 
   const int order = actual.shape().order;
   if (actual.shape().diagonal) return sum_lanes(sum_whitened_diagonal(run, order));
   if (order == 4) {  // the default bank, whose matrices fit in registers
-    Vec work[2 * 4 * 4 + 4];
-    return sum_lanes(sum_whitened_full(run, 4, work));
+    Vec work[3 * 4 * 4];
+    return sum_lanes(sum_whitened_full<kHas32Registers ? 4 : 2>(run, 4, work));
   }
-  return sum_lanes(sum_whitened_full(run, order, reinterpret_cast<Vec*>(scratch)));
+  return sum_lanes(sum_whitened_full<kBlockHeight>(run, order, reinterpret_cast<Vec*>(scratch)));
 }
 
 }  // namespace lowdim::HWY_NAMESPACE
@@ -125,14 +137,14 @@ HWY_AFTER_NAMESPACE();
 namespace lowdim {
 namespace {
 
-constexpr int kCellsInRun = 1024;
+int cells_in_run(const MatrixField& field) { return 5120 / field.shape().entries(); }
 
 }  // namespace
 
 double absolute_distance(Compute& compute, const MatrixField& actual, const MatrixField& target,
                          MatrixField& gradient) {
   const auto kernel = LOWDIM_KERNEL(compute, sum_absolute);
-  return sum_over_cells(compute, actual.shape(), kCellsInRun, 0,
+  return sum_over_cells(compute, actual.shape(), cells_in_run(actual), 0,
                         [&](int first, int end, float* /*scratch*/) {
                           return kernel(actual, target, gradient, first, end);
                         });
@@ -142,7 +154,8 @@ double whitened_distance(Compute& compute, const MatrixField& actual, const Matr
                          const MatrixField& metric, MatrixField* gradient) {
   const auto kernel = LOWDIM_KERNEL(compute, sum_whitened);
   const std::size_t order = actual.shape().order;
-  return sum_over_cells(compute, actual.shape(), kCellsInRun, (2 * order + 1) * order * kMaxLanes,
+  return sum_over_cells(compute, actual.shape(), cells_in_run(actual),
+                        (2 * order + 4) * order * kMaxLanes,
                         [&](int first, int end, float* scratch) {
                           return kernel(actual, target, metric, gradient, first, end, scratch);
                         });

@@ -27,6 +27,15 @@ HWY_INLINE Vec load(const float* from) { return hn::LoadU(Tag(), from); }
 HWY_INLINE void store(Vec value, float* to) { hn::StoreU(value, Tag(), to); }
 HWY_INLINE float sum_lanes(Vec value) { return hn::ReduceSum(Tag(), value); }
 
+// For the end of an array that is not padded. Lanes past `count` load as zeros.
+HWY_INLINE Vec load_at_most(const float* from, int count) {
+  return count >= kLanes ? load(from) : hn::LoadN(Tag(), from, count);
+}
+HWY_INLINE void store_at_most(Vec value, int count, float* to) {
+  if (count >= kLanes) return store(value, to);
+  hn::StoreN(value, Tag(), to, count);
+}
+
 // Blocks of four floats that lie `pitch` apart.
 template <class D = Tag>
 HWY_INLINE hn::Vec<D> load_blocks(const float* from, std::ptrdiff_t pitch) {

@@ -29,18 +29,15 @@ double kurtosis(const std::vector<float>& values) {
   return energy(squares) * static_cast<double>(values.size()) / std::pow(energy(values), 2);
 }
 
-// The window of most contrast among those whose correlation is near `wanted`.
+// Of the windows whose correlation is near `wanted`, one of more contrast than nine in ten.
 int window_with_correlation(const CovarianceMap& map, const Image& correlations, float wanted) {
-  int best = 0;
-  float most = -1;
+  std::vector<std::pair<float, int>> found;
   for (int cell = 0; cell < map.matrices.shape().cells(); ++cell) {
-    const float contrast = std::min(map.matrices.at(cell, 0, 0), map.matrices.at(cell, 1, 1));
-    if (std::abs(correlations.values[cell] - wanted) < 0.05F && contrast > most) {
-      best = cell;
-      most = contrast;
-    }
+    if (std::abs(correlations.values[cell] - wanted) > 0.05F) continue;
+    found.emplace_back(std::min(map.matrices.at(cell, 0, 0), map.matrices.at(cell, 1, 1)), cell);
   }
-  return best;
+  std::ranges::sort(found);
+  return found.empty() ? 0 : found[found.size() * 9 / 10].second;
 }
 
 Image scatter(const CovarianceMap& map, const MapWindow& window,
@@ -106,9 +103,9 @@ Figure local_responses_figure(Compute& compute, const Image& photo) {
                                fmt::format("Correlation {:.2f}", correlations.values[cell])));
   }
   panels[0] = captioned(marked, "Three windows");
-  return {stacked(
-      {heading("Figure 2. In a window they are nearly Gaussian, and at an edge nearly a line"),
-       beside(panels)})};
+  return {stacked({heading("Figure 2. In a window they have a covariance of their own, and at an "
+                           "edge lie near a line"),
+                   beside(panels)})};
 }
 
 Figure local_correlation_figure(Compute& compute, const Image& photo) {

@@ -21,12 +21,12 @@ struct Setting {
   int stride;
   const char* papers_errors[2];  // from covariances and from variances
 };
-constexpr Setting kSettings[] = {{8, 2, {"not in our copy", "8.4%"}},
-                                 {16, 4, {"not in our copy", "15.4%"}},
+constexpr Setting kSettings[] = {{8, 2, {"not available", "8.4%"}},
+                                 {16, 4, {"not available", "15.4%"}},
                                  {24, 4, {"11.1%", "20.7%"}}};
 
 CovarianceMap map_of(Compute& compute, const Image& photo, const Options& options) {
-  CovarianceMap map = analyze(compute, photo, builtin_bank(options).value(), options);
+  CovarianceMap map = analyze(compute, photo, choose_banks(options), options);
   apply_edits(compute, map, options);
   return map;
 }
@@ -107,7 +107,7 @@ Figure edits_figure(Compute& compute, const Image& photo) {
                       edited ? "edited" : "original"});
     const Image picture = fitted(shown(edited ? synthesize(compute, map, options) : photo), 360);
     columns.push_back(
-        stacked({plot(picture.width, 180, x, {"share", 0, 0.1F, 0.05F}, curves),
+        stacked({plot(picture.width, 180, x, {"share", 0, 0.15F, 0.05F}, curves),
                  captioned(picture, edited ? fmt::format("{} {:g}", name, amount) : "Original")}));
   }
   return {stacked(

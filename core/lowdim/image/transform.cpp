@@ -20,6 +20,20 @@ Image blank_like(const Image& image, int width, int height, int channels) {
 
 }  // namespace
 
+Size parse_size(std::string_view text) {
+  NumberScanner scan(text);
+  Size size;
+  const bool read = scan.number(size.width);
+  size.height = size.width;
+  if (!read || !(scan.end() || (scan.sign('x') && scan.number(size.height) && scan.end()))) {
+    throw UsageError("size '{}' is not of the form WxH, such as 512x256", text);
+  }
+  if (std::min(size.width, size.height) < 8 || 1.0 * size.width * size.height > kMostPixels) {
+    throw UsageError("size '{}' is outside 8x8 to {} megapixels", text, kMostPixels / 1'000'000);
+  }
+  return size;
+}
+
 Rectangle parse_rectangle(std::string_view text) {
   NumberScanner scan(text);
   Rectangle area;

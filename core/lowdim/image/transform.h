@@ -14,6 +14,14 @@ struct Rectangle {
   int height = 0;
 };
 
+struct Size {
+  int width = 0;
+  int height = 0;
+};
+
+// From "WxH", or one number for a square, of at least 8 × 8.
+Size parse_size(std::string_view text);
+
 // From "WxH+X+Y".
 Rectangle parse_rectangle(std::string_view text);
 

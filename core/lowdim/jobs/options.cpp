@@ -12,6 +12,7 @@
 #include "lowdim/image/transform.h"
 #include "lowdim/jobs/option_binding.h"
 #include "lowdim/model/covariance_map.h"
+#include "lowdim/texture/texture_model.h"
 
 namespace lowdim {
 namespace {
@@ -25,7 +26,9 @@ constexpr Option kOptions[] = {
     bind<&Options::crop>({"crop", kReading, "Read only the rectangle WxH+X+Y", "all"}),
     bind<&Options::max_size>({"max-size", kReading, "Scale down until no side is longer", "off", kSmallestImage, 1e6}),
 
-    bind<&Options::bank>({"bank", kMap, "A bank's file, or a built-in size: 4, 7, 10 or 12", "4, or 10 for variance"}),
+    bind<&Options::bank>({"bank", kMap | kTraining | kTexture, "The first layer's bank: a file, or 4, 7, 10 or 12", "4; 10 for variance; its own for texture"}),
+    bind<&Options::second_bank>({"second-bank", kMap | kTexture, "The second layer's bank, likewise", "one learned on maps"}),
+    bind<&Options::layers>({"layers", kMap | kTraining | kTexture, "With 2, take the map of the map, or learn on maps", "1; 2 for texture", 1, 2}),
     bind<&Options::window>({"window", kMap, "Side of each window, in pixels", "", 1, kLargestWindow}),
     bind<&Options::stride>({"stride", kMap, "Distance between windows, at most their side", "", 1, kLargestWindow}),
     bind<&Options::statistic>({"statistic", kMap, "Whole matrices, or only their diagonals", "", 0, 0, kStatisticNames}),
@@ -46,11 +49,15 @@ constexpr Option kOptions[] = {
     bind<&Options::matched_noise>({"matched-noise", kTraining, "Learn from noise that has the images' spectrum"}),
 
     bind<&Options::method>({"method", kSolver, "Best result, quickest to a tolerance, or the paper's own", "", 0, 0, kMethodNames}),
-    bind<&Options::steps>({"steps", kSolver, "Most evaluations of the objective", "by method", 0, 1e9}),
-    bind<&Options::seed>({"seed", kSolver, "Seed of the starting noise", "", 0, kLargestInt}),
+    bind<&Options::steps>({"steps", kSolver | kTexture, "Most evaluations of the objective", "by method", 0, 1e9}),
+    bind<&Options::seed>({"seed", kSolver | kTexture, "Seed of the starting noise", "", 0, kLargestInt}),
     bind<&Options::tolerance>({"tolerance", kSynthesis, "Map mismatch to stop at", "by method", 0, 1e3}),
 
     bind<&Options::sigma>({"sigma", kDenoising, "Standard deviation of the noise, in 8-bit levels", "estimated", 0, 1e12}),
+
+    bind<&Options::size>({"size", kTexture, "Width and height of the sample, as WxH", "the source's"}),
+    bind<&Options::scales>({"scales", kTexture, "Sizes to measure the source at, each half the last", "as many as fit", 1, kMostScales}),
+    bind<&Options::mix>({"mix", kTexture, "How far to go towards the second texture", "0.5 if there is one", 0, 1}),
 
     bind<&Options::depth>({"depth", kWriting, "Bits in each sample of the output", "the source's", 0, 0, kDepthNames}),
 
@@ -141,6 +148,7 @@ void check(const Options& options) {
   Options copy;
   for (const Option& option : kOptions) option.set(copy, option.get(options));
   if (options.crop) parse_rectangle(*options.crop);
+  if (options.size) parse_size(*options.size);
   if (options.stride > options.window) {
     throw UsageError("stride '{}' is more than window '{}'", options.stride, options.window);
   }

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <variant>
 
-#include "lowdim/image/image.h"
+#include "lowdim/image/transform.h"
 #include "lowdim/json.h"
-#include "lowdim/model/map_operator.h"
+#include "lowdim/model/map_layout.h"
 
 namespace lowdim {
 
@@ -22,6 +22,8 @@ struct Options {
   std::optional<int> max_size;
 
   std::optional<std::string> bank;
+  std::optional<std::string> second_bank;
+  std::optional<int> layers;
   int window = MapSettings().window;
   int stride = MapSettings().stride;
   Statistic statistic = MapSettings().statistic;
@@ -48,6 +50,10 @@ struct Options {
 
   std::optional<double> sigma;
 
+  std::optional<std::string> size;
+  std::optional<int> scales;
+  std::optional<double> mix;
+
   std::optional<Depth> depth;
 
   int threads = 0;
@@ -72,13 +78,14 @@ struct Option {
     kWriting = 1U << 6U,
     kMachine = 1U << 7U,
     kDenoising = 1U << 8U,
+    kTexture = 1U << 9U,
   };
   static constexpr unsigned kAllGroups = ~0U;
 
   enum class Kind { kSwitch, kInteger, kNumber, kChoice, kText };
 
   std::string_view name;
-  Group group;
+  unsigned group;  // or several
   std::string_view help;
   std::string_view when_absent{};  // what an optional one then means
   double least = 0;

@@ -13,10 +13,20 @@ namespace lowdim {
 Reading reading_of(const Options& options);
 Image apply_reading_options(Image image, const Options& options);
 
-// The built-in bank that the options name or imply, or nothing if they name a file.
-std::optional<FilterBank> builtin_bank(const Options& options);
+// Whether a bank's option names a file, and not a built-in size.
+bool names_file(const std::optional<std::string>& bank);
 
-CovarianceMap analyze(Compute& compute, const Image& image, const FilterBank& bank,
+// What the caller has read for the options `bank` and `second-bank`.
+struct BankFiles {
+  std::optional<FilterBank> first{};
+  std::optional<FilterBank> second{};
+};
+
+// The banks of a map, a texture or a training, as `job` is kMap, kTexture or kTraining. Training
+// uses only the first, and only when it learns a second layer.
+Banks choose_banks(const Options& options, BankFiles files = {}, Option::Group job = Option::kMap);
+
+CovarianceMap analyze(Compute& compute, const Image& image, const Banks& banks,
                       const Options& options);
 
 // Threshold, adaptive, power, rank and quantize, in that order, where given.

@@ -164,7 +164,9 @@ void Synthesis::start_optimizer(std::span<const float> variables) {
 
 void Synthesis::advance() {
   optimizer_->step(std::ref(loss_));
-  if (plan_.tolerance > 0 && stage().summands == 1 && optimizer_->evaluated_point() &&
+  // Between large matrices the mismatch costs as much as the rest of a step.
+  const bool looks = loss_.target().shape().order <= 12 || steps() % 10 == 0;
+  if (looks && plan_.tolerance > 0 && stage().summands == 1 && optimizer_->evaluated_point() &&
       loss_.last_mismatch() <= plan_.tolerance) {
     return stop(StopReason::kMatched);
   }
@@ -198,7 +200,7 @@ Image Synthesis::image() const {
 
 Json Synthesis::identity() const {
   const MatrixField& target = loss_.target();
-  std::uint32_t input = fingerprint(loss_.bank().taps);
+  std::uint32_t input = fingerprint(loss_.banks().first.taps);
   for (int entry = 0; entry < target.shape().entries(); ++entry) {
     input = fingerprint({target.plane(entry), std::size_t{1} * target.shape().cells()}, input);
   }
@@ -232,10 +234,10 @@ void Synthesis::exchange(State& state) {
     stop(StopReason::kMatched);
 }
 
-void require_synthesis_memory(const Compute& compute, const FilterBank& bank,
-                              const MapLayout& layout, const Options& options) {
+void require_synthesis_memory(const Compute& compute, const Banks& banks, const MapLayout& layout,
+                              const Options& options) {
   const CovarianceMap outline{
-      bank, layout.settings, {layout.width, layout.height, layout.channels}, {}, {}};
+      banks, layout.settings, {layout.width, layout.height, layout.channels}, {}, {}};
   if_it_fits(compute, outline, plan_synthesis(outline, options));
 }
 

@@ -61,8 +61,8 @@ class Synthesis : public ResumableJob {
 };
 
 // Refuses a synthesis that would not fit, before its image is read or its map measured.
-void require_synthesis_memory(const Compute& compute, const FilterBank& bank,
-                              const MapLayout& layout, const Options& options);
+void require_synthesis_memory(const Compute& compute, const Banks& banks, const MapLayout& layout,
+                              const Options& options);
 
 // What is reported of a finished image: map_mismatch, measurements, mean, rms_contrast and, if
 // there is an original, relative_error.

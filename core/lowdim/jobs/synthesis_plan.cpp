@@ -10,13 +10,15 @@ namespace {
 // a quarter of their side mostly repeat each other.
 bool overcomplete(const CovarianceMap& map) {
   const double spacing = std::max<double>(map.settings.stride, map.settings.window / 4.0);
-  return map.layout().field(map.bank).entries() >= 2 * spacing * spacing * map.source.channels;
+  return map.layout().field(map.banks.first).entries() >=
+         2 * spacing * spacing * map.source.channels;
 }
 
 // Noise in the first image gives its bands random signs, so a lifted start has hardly any.
 SynthesisPlan default_plan(const CovarianceMap& map, Method method) {
   if (method == Method::kPaper) return {.stages = {{2000}}, .noise = 0.05};
   if (method == Method::kLbfgs) return {.stages = {{2000, 0.6}}, .tolerance = 2e-3, .noise = 0.02};
+  if (map.banks.second) return {.stages = {{600, 0.6}}, .tolerance = 5e-4, .noise = 0.02};
   // No image has an edited map, and lifting would only fit it with what is then dropped.
   if (!map.edits.empty()) return {.stages = {{2000, 0.5}}, .tolerance = 5e-4, .noise = 0.02};
   if (!overcomplete(map)) {

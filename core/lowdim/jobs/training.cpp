@@ -8,7 +8,9 @@
 #include "lowdim/error.h"
 #include "lowdim/image/noise.h"
 #include "lowdim/jobs/checkpoint.h"
+#include "lowdim/jobs/preparation.h"
 #include "lowdim/learning/exact_terms.h"
+#include "lowdim/learning/map_planes.h"
 #include "lowdim/learning/weight_tuning.h"
 #include "lowdim/model/filter_spectra.h"
 #include "lowdim/optimize/descent.h"
@@ -64,23 +66,30 @@ double descent_rate(const ObjectiveWeights& weights, int kernel) {
                 kernel);
 }
 
-std::vector<Image> release(TrainingSet set, const Options& options) {
+std::vector<Image> release(Compute& compute, TrainingSet set, const Options& options,
+                           std::optional<FilterBank> first_layer) {
+  const Banks banks = choose_banks(options, {std::move(first_layer)}, Option::kTraining);
   std::vector<Image> images = std::move(set).release();
-  if (!options.matched_noise) return images;
-  Random random(options.seed);
-  for (Image& image : images) image = matched_noise(image, random);
-  return images;
+  if (options.matched_noise) {
+    Random random(options.seed);
+    for (Image& image : images) image = matched_noise(image, random);
+  }
+  if (!banks.second) return images;
+  return map_planes(compute, std::move(images), banks.first, options.kernel);
 }
 
 }  // namespace
 
-Training::Training(Compute& compute, std::vector<Image> images, const Options& options)
-    : Training(compute, collect(std::move(images), options), options) {}
+Training::Training(Compute& compute, std::vector<Image> images, const Options& options,
+                   std::optional<FilterBank> first_layer)
+    : Training(compute, collect(std::move(images), options), options, std::move(first_layer)) {}
 
-Training::Training(Compute& compute, TrainingSet images, const Options& options)
+Training::Training(Compute& compute, TrainingSet images, const Options& options,
+                   std::optional<FilterBank> first_layer)
     : compute_(compute),
       options_(checked(options)),
-      ensemble_(compute, release(std::move(images), options), options.kernel),
+      ensemble_(compute, release(compute, std::move(images), options, std::move(first_layer)),
+                options.kernel),
       random_(options.seed),
       weights_(first_weights(options)),
       start_(options.filters, options.kernel),

@@ -20,10 +20,13 @@ namespace lowdim {
 // way.
 class Training : public ResumableJob {
  public:
-  Training(Compute& compute, std::vector<Image> images, const Options& options);
+  // With two layers it learns on the maps of `first_layer`, or else of the built-in one.
+  Training(Compute& compute, std::vector<Image> images, const Options& options,
+           std::optional<FilterBank> first_layer = {});
 
   // For more images than fit in memory. The set is made with the options' kernel and log_intensity.
-  Training(Compute& compute, TrainingSet images, const Options& options);
+  Training(Compute& compute, TrainingSet images, const Options& options,
+           std::optional<FilterBank> first_layer = {});
 
   // So far. Filters keep their places from step to step.
   FilterBank bank();

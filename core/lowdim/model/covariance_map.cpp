@@ -13,9 +13,9 @@ namespace lowdim {
 namespace {
 
 // A map holds squares of responses as 32-bit floats, and its small entries matter.
-void check_magnitude(const MapSource& source, const FilterBank& bank) {
+void check_magnitude(const MapSource& source, const Banks& banks) {
   const double peak = source.greatest + source.offset;
-  const double response = peak * std::sqrt(energy(bank.taps));
+  const double response = peak * gain(banks);
   if (peak != 0 && !(response > 1e-12 && response < 1e12)) {
     throw Error(
         "the image's values reach {:g} and its responses about {:g}; a map holds 1e-12 to "
@@ -26,28 +26,24 @@ void check_magnitude(const MapSource& source, const FilterBank& bank) {
 
 }  // namespace
 
-void require_map_memory(const Compute& compute, const FilterBank& bank, const MapLayout& layout) {
-  compute.require_memory(MapOperator::bytes(bank, layout) + 8.0 * layout.values(),
+void require_map_memory(const Compute& compute, const Banks& banks, const MapLayout& layout) {
+  compute.require_memory(MapStack::bytes(banks, layout) + 8.0 * layout.values(),
                          "lower it with --max-size, --grey or a larger --stride");
 }
 
 MatrixField matrices_like(Compute& compute, const Image& image, const CovarianceMap& map) {
   const MapLayout layout = map.layout();
-  require_map_memory(compute, map.bank, layout);
-  MapOperator map_operator(compute, map.bank, layout);
-  if (map.source.offset == 0) {
-    map_operator.set_pixels(image.values);
-  } else {
-    std::vector<float> lifted = image.values;
-    for (float& value : lifted) value += map.source.offset;
-    map_operator.set_pixels(lifted);
-  }
-  MatrixField matrices(layout.field(map.bank));
-  map_operator.compute_map(matrices);
+  require_map_memory(compute, map.banks, layout);
+  MapStack stack(compute, map.banks, layout, map.source.greatest + map.source.offset);
+  std::vector<float> lifted;
+  if (map.source.offset != 0) lifted = image.values;
+  for (float& value : lifted) value += map.source.offset;
+  MatrixField matrices(MapStack::field(map.banks, layout));
+  stack.compute_map(lifted.empty() ? image.values : lifted, matrices);
   return matrices;
 }
 
-CovarianceMap analyze(Compute& compute, const Image& image, const FilterBank& bank,
+CovarianceMap analyze(Compute& compute, const Image& image, const Banks& banks,
                       const MapSettings& settings) {
   if (std::min(image.width, image.height) < kSmallestImage) {
     throw Error("the image has {}x{} pixels, and a map needs at least {}x{}", image.width,
@@ -58,13 +54,13 @@ CovarianceMap analyze(Compute& compute, const Image& image, const FilterBank& ba
   // A tenth of the range keeps the darkest places clear of zero, where the sign is lost.
   const float offset = least < 0 ? 0.1F * (greatest - least) - least : 0;
   CovarianceMap map{
-      bank,
+      banks,
       settings,
       {image.width, image.height, image.channels, image.depth, mean, least, greatest, offset},
       {},
       {}};
   map.source.profile = image.profile;
-  check_magnitude(map.source, bank);
+  check_magnitude(map.source, banks);
   map.matrices = matrices_like(compute, image, map);
   return map;
 }

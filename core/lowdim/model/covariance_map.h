@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "lowdim/image/image.h"
-#include "lowdim/model/map_operator.h"
+#include "lowdim/model/map_stack.h"
 
 namespace lowdim {
 
@@ -30,13 +30,19 @@ struct MapEdit {
 };
 
 struct CovarianceMap {
-  FilterBank bank;
+  Banks banks;
   MapSettings settings;
   MapSource source;
   MatrixField matrices;
   std::vector<MapEdit> edits;  // oldest first
 
   MapLayout layout() const { return {source.width, source.height, source.channels, settings}; }
+
+  // In pixels: from one window of the last layer to the next, and across one.
+  int cell_side() const { return settings.stride * (banks.second ? settings.stride : 1); }
+  int window_side() const {
+    return settings.window + (banks.second ? (settings.window - 1) * settings.stride : 0);
+  }
 
   // The count of distinct numbers.
   std::int64_t measurements() const {
@@ -45,9 +51,9 @@ struct CovarianceMap {
 };
 
 // Refuses an analysis that would not fit.
-void require_map_memory(const Compute& compute, const FilterBank& bank, const MapLayout& layout);
+void require_map_memory(const Compute& compute, const Banks& banks, const MapLayout& layout);
 
-CovarianceMap analyze(Compute& compute, const Image& image, const FilterBank& bank,
+CovarianceMap analyze(Compute& compute, const Image& image, const Banks& banks,
                       const MapSettings& settings);
 
 // 2 √(mean trace): about one for a well-exposed photograph, and proportional to the pixel values.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace lowdim {
@@ -22,6 +24,20 @@ struct FilterBank {
   std::span<float> filter(int index) { return {&taps[index * area()], area()}; }
   std::span<const float> filter(int index) const { return {&taps[index * area()], area()}; }
 };
+
+// Of one layer, or of two.
+struct Banks {
+  FilterBank first;
+  std::optional<FilterBank> second;
+
+  Banks() = default;
+  Banks(FilterBank first_layer, std::optional<FilterBank> second_layer = {})
+      : first(std::move(first_layer)), second(std::move(second_layer)) {}
+};
+
+// By how much they scale the last layer's responses, beside banks of unit energy.
+double gain(const Banks& banks);
+Banks of_unit_energy(Banks banks);
 
 // Σ taps²: the mean power gain over all frequencies, and one for a bank that reconstructs.
 double energy(std::span<const float> taps);

@@ -12,12 +12,6 @@ MapLayout with_summands(MapLayout layout, int summands) {
   return layout;
 }
 
-FilterBank of_unit_energy(FilterBank bank) {
-  const double norm = std::sqrt(energy(bank.taps));
-  for (float& tap : bank.taps) tap = static_cast<float>(tap / norm);
-  return bank;
-}
-
 MatrixField of_unit_scale(MatrixField matrices) {
   matrices.scale(static_cast<float>(std::pow(map_scale(matrices), -2)));
   return matrices;
@@ -28,16 +22,17 @@ MatrixField of_unit_scale(MatrixField matrices) {
 MapLoss::MapLoss(Compute& compute, const CovarianceMap& map)
     : compute_(compute),
       layout_(map.layout()),
-      unit_(map_scale(map.matrices) / std::sqrt(energy(map.bank.taps))),
-      bank_(of_unit_energy(map.bank)),
+      unit_(map_scale(map.matrices) / gain(map.banks)),
+      peak_((map.source.greatest + map.source.offset) / unit_),
+      banks_(of_unit_energy(map.banks)),
       target_(of_unit_scale(map.matrices)),
       mismatch_(compute, target_),
       actual_(target_.shape()),
       map_gradient_(target_.shape()) {}
 
 double MapLoss::bytes(const CovarianceMap& map, int summands) {
-  const MatrixField::Shape field = map.layout().field(map.bank);
-  return MapOperator::bytes(map.bank, with_summands(map.layout(), summands)) +
+  const MatrixField::Shape field = MapStack::field(map.banks, map.layout());
+  return MapStack::bytes(map.banks, with_summands(map.layout(), summands)) +
          5.0 * sizeof(float) * field.cells() * field.entries();
 }
 
@@ -47,24 +42,23 @@ void MapLoss::choose(std::optional<double> whitening, int summands) {
   for_several_.reset();
   if (summands == 1) return;
   for_one_.reset();
-  for_several_.emplace(compute_, bank_, with_summands(layout_, summands));
+  for_several_.emplace(compute_, banks_, with_summands(layout_, summands), peak_);
 }
 
-MapOperator& MapLoss::compute_map(std::span<const float> images) {
+MapStack& MapLoss::compute_map(std::span<const float> images) {
   const bool one = images.size() == layout_.values();
-  if (one && !for_one_) for_one_.emplace(compute_, bank_, layout_);
-  MapOperator& map_operator = one ? *for_one_ : *for_several_;
-  map_operator.set_pixels(images);
-  map_operator.compute_map(actual_);
-  return map_operator;
+  if (one && !for_one_) for_one_.emplace(compute_, banks_, layout_, peak_);
+  MapStack& stack = one ? *for_one_ : *for_several_;
+  stack.compute_map(images, actual_);
+  return stack;
 }
 
 double MapLoss::operator()(std::span<const float> images, std::span<float> gradient) {
-  MapOperator& map_operator = compute_map(images);
+  MapStack& stack = compute_map(images);
   const double value = metric_
                            ? whitened_distance(compute_, actual_, target_, *metric_, &map_gradient_)
                            : absolute_distance(compute_, actual_, target_, map_gradient_);
-  map_operator.pixel_gradient(map_gradient_, gradient);
+  stack.pixel_gradient(map_gradient_, gradient);
   return value;
 }
 

@@ -7,7 +7,7 @@
 namespace lowdim {
 
 // How far pixels are from having a map. Pixels are in units of unit(), with the map's offset added,
-// so that the map has scale one and the bank energy one. Every constant of synthesis assumes that.
+// so that the map has scale one and each bank energy one. Every constant of synthesis assumes that.
 class MapLoss {
  public:
   MapLoss(Compute& compute, const CovarianceMap& map);
@@ -16,7 +16,7 @@ class MapLoss {
   static double bytes(const CovarianceMap& map, int summands);
 
   double unit() const { return unit_; }
-  const FilterBank& bank() const { return bank_; }
+  const Banks& banks() const { return banks_; }
   const MatrixField& target() const { return target_; }
 
   // The paper's L1 distance without `whitening`, and else Σ ‖W (C − T) W‖² with
@@ -33,19 +33,20 @@ class MapLoss {
   Image mismatch_by_window(std::span<const float> image);
 
  private:
-  MapOperator& compute_map(std::span<const float> images);
+  MapStack& compute_map(std::span<const float> images);
 
   Compute& compute_;
   MapLayout layout_;
   double unit_;
-  FilterBank bank_;
+  double peak_;
+  Banks banks_;
   MatrixField target_;
   MapMismatch mismatch_;
   MatrixField actual_;
   MatrixField map_gradient_;
   std::optional<MatrixField> metric_;
-  std::optional<MapOperator> for_one_;
-  std::optional<MapOperator> for_several_;
+  std::optional<MapStack> for_one_;
+  std::optional<MapStack> for_several_;
 };
 
 }  // namespace lowdim

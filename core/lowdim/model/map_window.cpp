@@ -41,8 +41,8 @@ std::array<float, 3> gradient_products(std::span<const float> f, std::span<const
 
 MapWindow window_at(const CovarianceMap& map, int row, int column) {
   const MatrixField::Shape& shape = map.matrices.shape();
-  const int window = map.settings.window;
-  const int stride = map.settings.stride;
+  const int window = map.window_side();
+  const int stride = map.cell_side();
   const int cell_row = std::clamp(row / stride, 0, shape.rows - 1);
   const int cell_column = std::clamp(column / stride, 0, shape.columns - 1);
   const int before = (window - stride) / 2;
@@ -104,9 +104,10 @@ std::vector<float> ellipse(double xx, double xy, double yy, double deviations) {
 
 Image gradient_covariances(const CovarianceMap& map) {
   const MatrixField::Shape& shape = map.matrices.shape();
-  const FilterBank& bank = map.bank;
+  const FilterBank& bank = map.banks.first;
   const double unit = std::pow(map_scale(map.matrices), 2) * energy(bank.taps);
   Image result(shape.columns, shape.rows, 3);
+  if (map.banks.second) return result;
   for (int i = 0; i < bank.count; ++i) {
     for (int j = i; j < (shape.diagonal ? i + 1 : bank.count); ++j) {
       if (passes_luminance(bank.filter(i)) || passes_luminance(bank.filter(j))) continue;

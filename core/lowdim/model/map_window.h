@@ -29,7 +29,7 @@ std::vector<float> ellipse(double xx, double xy, double yy, double deviations);
 
 // For each window, the covariance of the image's gradient that its band-pass responses imply, on a
 // map of scale one. As an ellipse it lies across an edge, and is round in an unoriented texture.
-// The channels are xx, xy and yy of
+// A stacked map has none. The channels are xx, xy and yy of
 //
 //   J_ab = Σ_ij C_ij ⟨∂_a f_i, ∂_b f_j⟩
 Image gradient_covariances(const CovarianceMap& map);

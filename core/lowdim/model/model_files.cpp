@@ -18,12 +18,16 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 
+Bytes encode_filters(const FilterBank& bank) {
+  return encode_npy({bank.count, bank.size, bank.size}, bank.taps);
+}
+
 Archive bank_archive(const FilterBank& bank, const Json& settings, const Json& more_meta) {
   Json meta = {
       {"format_version", kFormatVersion}, {"program_version", version()}, {"settings", settings}};
   meta.update(more_meta);
   Archive archive;
-  archive["filters.npy"] = encode_npy({bank.count, bank.size, bank.size}, bank.taps);
+  archive["filters.npy"] = encode_filters(bank);
   archive["meta.npy"] = encode_npy_text(to_text(meta));
   return archive;
 }
@@ -155,7 +159,10 @@ MapSource source_from(Json& image) {
 CovarianceMap map_from(const NpzReader& archive, Statistic statistic, double memory_limit) {
   Json meta = archive.meta(kFormatVersion);
   CovarianceMap map;
-  map.bank = archive.read("filters", check_bank_shape, bank_from);
+  map.banks = archive.read("filters", check_bank_shape, bank_from);
+  if (archive.has("second_filters")) {
+    map.banks.second = archive.read("second_filters", check_bank_shape, bank_from);
+  }
   map.source = source_from(meta["image"]);
   map.settings.window = meta_number<int>(meta["settings"], "window", 1, kLargestWindow);
   map.settings.stride = meta_number<int>(meta["settings"], "stride", 1, map.settings.window);
@@ -164,7 +171,7 @@ CovarianceMap map_from(const NpzReader& archive, Statistic statistic, double mem
     const auto amount = meta_number<double>(edit, "amount", 0, 1e30);
     map.edits.push_back({edit["name"].is_string() ? edit["name"] : "", amount});
   }
-  const MatrixField::Shape shape = map.layout().field(map.bank);
+  const MatrixField::Shape shape = MapStack::field(map.banks, map.layout());
   map.matrices = archive.read(
       kStatisticNames[static_cast<int>(statistic)],
       [&](const NpyHeader& header) { check_map_shape(header, shape, memory_limit); },
@@ -205,7 +212,8 @@ Bytes encode_map(const CovarianceMap& map, const Json& settings) {
   for (const MapEdit& edit : map.edits) {
     meta["edits"].push_back({{"name", edit.name}, {"amount", edit.amount}});
   }
-  Archive archive = bank_archive(map.bank, all_settings, meta);
+  Archive archive = bank_archive(map.banks.first, all_settings, meta);
+  if (map.banks.second) archive["second_filters.npy"] = encode_filters(*map.banks.second);
   archive[fmt::format("{}.npy", statistic)] = encode_matrices(map.matrices);
   if (!source.profile.empty()) archive["profile.npy"] = encode_npy_bytes(source.profile);
   return encode_zip(archive);
@@ -246,6 +254,11 @@ FilterBank builtin_bank(int filters) {
     throw UsageError("bank {} is not built in; there are 4, 7, 10 and 12", filters);
   }
   return decode_bank(find_embedded(embedded_banks(), fmt::format("bank{}.npz", filters)));
+}
+
+Banks texture_banks() {
+  return {decode_bank(find_embedded(embedded_banks(), "first-layer.npz")),
+          decode_bank(find_embedded(embedded_banks(), "second-layer.npz"))};
 }
 
 }  // namespace lowdim

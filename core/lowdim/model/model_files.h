@@ -31,4 +31,7 @@ Json decode_settings(ByteView bytes);
 inline constexpr int kBuiltinBankSizes[] = {4, 7, 10, 12};
 FilterBank builtin_bank(int filters);
 
+// Small filters, whose bands overlap, so that the covariances between them say much.
+Banks texture_banks();
+
 }  // namespace lowdim

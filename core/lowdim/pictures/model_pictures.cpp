@@ -72,7 +72,7 @@ Image draw_map(Compute& compute, const CovarianceMap& map) {
                                fmt::format("Eigenvalue {}", i + 1)));
   }
   return stacked(
-      {heading(fmt::format("The {} map of a {}×{} image",
+      {heading(fmt::format("The {}{} map of a {}×{} image", map.banks.second ? "two-layer " : "",
                            kStatisticNames[static_cast<int>(map.settings.statistic)], source.width,
                            source.height)),
        caption(fmt::format("Window {}, stride {}, {} measurements. Eigenvalues run from 1e-6 "

@@ -14,7 +14,7 @@ namespace {
 constexpr Colour kGridColour{0.90F, 0.90F, 0.92F};
 constexpr int kTextHeight = 15;
 constexpr int kLeftMargin = 38;
-constexpr int kRightMargin = 12;
+constexpr int kRightMargin = 18;
 
 void blend(Image& picture, int y, int x, const Colour& colour, float opacity) {
   if (y < 0 || y >= picture.height || x < 0 || x >= picture.width) return;
