@@ -8,6 +8,7 @@
 #include "lowdim/error.h"
 #include "lowdim/image/codecs.h"
 #include "lowdim/jobs/preparation.h"
+#include "lowdim/model/map_array.h"
 #include "lowdim/model/model_files.h"
 
 namespace lowdim::engine {
@@ -39,24 +40,6 @@ std::vector<float> finite_floats(const Json& json, std::size_t count, std::strin
   return values;
 }
 
-// Calls visit(entry, cell, index) for each value of a rows × columns × M × M array, or of the
-// rows × columns × M of a variance map.
-template <class Visit>
-void for_each_value(const MatrixField::Shape& shape, const Visit& visit) {
-  std::size_t index = 0;
-  for (int cell = 0; cell < shape.cells(); ++cell) {
-    for (int i = 0; i < shape.order; ++i) {
-      for (int j = shape.diagonal ? i : 0; j < (shape.diagonal ? i + 1 : shape.order); ++j) {
-        visit(shape.entry(std::min(i, j), std::max(i, j)), cell, index++);
-      }
-    }
-  }
-}
-
-std::size_t count_values(const MatrixField::Shape& shape) {
-  return static_cast<std::size_t>(shape.cells()) * shape.order * (shape.diagonal ? 1 : shape.order);
-}
-
 }  // namespace
 
 Json pack_bank(const FilterBank& bank, const Json& settings) {
@@ -68,10 +51,9 @@ Json pack_bank(const FilterBank& bank, const Json& settings) {
 
 Json pack_map(const CovarianceMap& map, const Json& settings) {
   const MatrixField::Shape& shape = map.matrices.shape();
-  std::vector<float> values(count_values(shape));
-  for_each_value(shape, [&](int entry, int cell, std::size_t index) {
-    values[index] = map.matrices.plane(entry)[cell];
-  });
+  std::vector<float> values(array_size(shape));
+  for_each_array_value(map.matrices,
+                       [&](float value, std::size_t index) { values[index] = value; });
   return {{"rows", shape.rows},
           {"columns", shape.columns},
           {"responses", shape.order},
@@ -145,11 +127,10 @@ bool Inputs::is_map(const Json& input) const {
 CovarianceMap Inputs::map(const Json& input) const {
   CovarianceMap map = naming(input, [&] { return decode_map(bytes(input), memory_limit_); });
   if (input.contains("values")) {
-    const MatrixField::Shape& shape = map.matrices.shape();
-    const std::vector<float> values = finite_floats(input["values"], count_values(shape), "map");
-    for_each_value(shape, [&](int entry, int cell, std::size_t index) {
-      map.matrices.plane(entry)[cell] = values[index];
-    });
+    const std::vector<float> values =
+        finite_floats(input["values"], array_size(map.matrices.shape()), "map");
+    for_each_array_value(map.matrices,
+                         [&](float& value, std::size_t index) { value = values[index]; });
   }
   return map;
 }

@@ -41,6 +41,8 @@ class MemoryFile {
     return count;
   }
 
+  void reserve(std::size_t bytes) { written_.reserve(bytes); }
+
   // What was written.
   Bytes take() { return std::move(written_); }
 

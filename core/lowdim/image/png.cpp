@@ -1,6 +1,7 @@
 #include "lowdim/image/png.h"
 
 #include <png.h>
+#include <zlib.h>
 
 #include <algorithm>
 
@@ -139,6 +140,9 @@ Bytes encode_png(const Image& image, std::string_view comment) {
   png_set_IHDR(png, info, image.width, image.height, wide ? 16 : 8,
                image.channels == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  // In a photograph zlib's search finds little, and would take most of the time.
+  png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
+  png_set_compression_strategy(png, Z_RLE);
   if (!comment.empty()) {
     std::string key = "lowdim";
     std::string value(comment);

@@ -58,8 +58,13 @@ void for_each_member(ByteView bytes, const Visit& visit) {
 }
 
 // Grows with what is really there, whatever size the archive declares.
-Bytes read_current_member(unzFile zip, std::string_view name, std::size_t most) {
+Bytes read_current_member(unzFile zip, std::string_view name, std::size_t most,
+                          std::size_t archive_size) {
   Bytes member;
+  if (unz_file_info64 info{};
+      unzGetCurrentFileInfo64(zip, &info, nullptr, 0, nullptr, 0, nullptr, 0) == UNZ_OK) {
+    member.reserve(std::min<std::uint64_t>({info.uncompressed_size, most, archive_size}) + kPiece);
+  }
   int count = unzOpenCurrentFile(zip) == UNZ_OK ? 1 : -1;
   while (count > 0 && member.size() < most) {
     const std::size_t size = member.size();
@@ -78,7 +83,7 @@ Bytes read_current_member(unzFile zip, std::string_view name, std::size_t most) 
 Archive decode_zip(ByteView bytes) {
   Archive archive;
   for_each_member(bytes, [&](unzFile zip, std::string_view name) {
-    archive[std::string(name)] = read_current_member(zip, name, SIZE_MAX);
+    archive[std::string(name)] = read_current_member(zip, name, SIZE_MAX, bytes.size());
   });
   return archive;
 }
@@ -88,13 +93,16 @@ std::optional<Bytes> read_zip_member(ByteView bytes, std::string_view name, std:
   for_each_member(bytes, [&](unzFile zip, std::string_view found) {
     if (found != name) return;
     if (member) throw Error("damaged .npz: it has {:?} twice", name);
-    member = read_current_member(zip, name, most);
+    member = read_current_member(zip, name, most, bytes.size());
   });
   return member;
 }
 
 Bytes encode_zip(const Archive& archive) {
   MemoryFile file;
+  std::size_t size = 0;
+  for (const auto& [name, member] : archive) size += member.size() + 512;  // and its headers
+  file.reserve(size);
   zlib_filefunc64_def functions = functions_of(file);
   zipFile zip = zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &functions);
   zip_fileinfo info{};

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "lowdim/embedded.h"
 #include "lowdim/error.h"
 #include "lowdim/image/npz_reader.h"
 #include "lowdim/image/zip.h"
+#include "lowdim/model/map_array.h"
 #include "lowdim/version.h"
 
 namespace lowdim {
@@ -63,17 +65,13 @@ ArrayShape array_shape(const MatrixField::Shape& field) {
 }
 
 Bytes encode_matrices(const MatrixField& field) {
-  const MatrixField::Shape& shape = field.shape();
-  std::vector<float> values;
-  values.reserve(std::size_t{1} * shape.cells() * shape.order * (shape.diagonal ? 1 : shape.order));
-  for (int cell = 0; cell < shape.cells(); ++cell) {
-    for (int i = 0; i < shape.order; ++i) {
-      for (int j = 0; j < shape.order; ++j) {
-        if (!shape.diagonal || i == j) values.push_back(field.at(cell, i, j));
-      }
-    }
-  }
-  return encode_npy(array_shape(shape), values);
+  Bytes file = npy_header("<f4", array_shape(field.shape()));
+  const std::size_t header = file.size();
+  file.resize(header + sizeof(float) * array_size(field.shape()));
+  for_each_array_value(field, [data = &file[header]](float value, std::size_t index) {
+    std::memcpy(data + sizeof(float) * index, &value, sizeof(float));
+  });
+  return file;
 }
 
 void check_map_shape(const NpyHeader& header, const MatrixField::Shape& shape,
