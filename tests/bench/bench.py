@@ -3,14 +3,14 @@
 import argparse
 
 from interfaces import interfaces
-from quality import denoise, restore, synthesis
+from quality import compress, denoise, restore, synthesis
 from sizes import sizes
 from speed import scaling, speed
 from textures import texture
 
 PARTS = {
     part.__name__: part
-    for part in (speed, scaling, sizes, interfaces, synthesis, denoise, restore, texture)
+    for part in (speed, scaling, sizes, interfaces, synthesis, denoise, restore, compress, texture)
 }
 
 if __name__ == "__main__":

@@ -22,7 +22,9 @@ def node(command, files, **options):
 
 
 def page(settings, **how):
-    return report_of(["node", ROOT / "tests/bench/page.mjs", json.dumps({"settings": settings, **how})])
+    return report_of(
+        ["node", ROOT / "tests/bench/page.mjs", json.dumps({"settings": settings, **how})]
+    )
 
 
 def desktop(settings):
@@ -31,7 +33,9 @@ def desktop(settings):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         display = {"DISPLAY": ":" + server.stdout.readline().decode().strip(), "HOME": WORK}
         began = time.perf_counter()
-        with subprocess.Popen([APP, "--json", *flags(settings)], stdout=subprocess.PIPE, env=display) as app:
+        with subprocess.Popen(
+            [APP, "--json", *flags(settings)], stdout=subprocess.PIPE, env=display
+        ) as app:
             next(line for line in app.stdout if json.loads(line)["done"])
             seconds = time.perf_counter() - began
             app.terminate()
@@ -49,10 +53,22 @@ def interfaces():
     grey = {"grey": True, "max_size": 384}
     for name, command, files, options, view in [
         ("synth, grey 384×256", "synth", [coffee], grey, {"page": "synthesize", "image": "coffee"}),
-        ("train, 7 filters", "train", sorted(coffee.parent.iterdir()), {"filters": 7}, {"page": "learn"}),
+        (
+            "train, 7 filters",
+            "train",
+            sorted(coffee.parent.iterdir()),
+            {"filters": 7},
+            {"page": "learn"},
+        ),
         ("denoise, colour 384×256", "denoise", [noisy], {}, {"page": "denoise", "image": "coffee"}),
         ("restore, colour 384×256", "restore", [jpeg], {}, None),
-        ("texture, grey 256²", "texture", [gravel], {"size": "256x256"}, {"page": "texture", "image": "gravel"}),
+        (
+            "texture, grey 256²",
+            "texture",
+            [gravel],
+            {"size": "256x256"},
+            {"page": "texture", "image": "gravel"},
+        ),
     ]:
         output = "bank.npz" if command == "train" else "out.png"
         reports = [

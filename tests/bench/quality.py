@@ -30,13 +30,13 @@ def synthesis():
         ("L", "variance", 8, 2, 4),
         ("L", "variance", 16, 4, 4),
         ("L", "variance", 24, 4, 4),
-        ("RGB", "covariance", 8, 2, 4),
+        ("RGB", "covariance", 8, 2, 2),
         ("RGB", "covariance", 16, 4, 4),
     ]:
         count = 10 if statistic == "variance" else 4
         filters = np.load(ROOT / f"assets/banks/bank{count}.npz")["filters"].astype(float)
         kept = np.eye(count) if statistic == "variance" else 1
-        random = np.random.default_rng(2015)
+        random = np.random.default_rng(1412)
         results = []
         for index, path in enumerate(photographs()):
             whole = Image.open(path).convert(mode)
@@ -139,3 +139,24 @@ def restore():
                 f"{min(gains):.2f}",
                 f"{1e6 * seconds / pixels:.1f}",
             )
+
+
+def compress():
+    table("Step", "Bits a pixel", "Map alone, dB", "JPEG of that size", "Restored")
+    crops = [
+        Image.open(path).convert("L").crop((128, 128, 384, 384)) for path in data("kodak/*.png")
+    ]
+    for step in (0.2, 0.1, 0.05, 0.02):
+        results = []
+        for crop in crops:
+            files, original = [saved("x.png", crop)], np.asarray(crop) / 255
+            bits = native("synth", files, window=8, stride=2, quantize=step)["bits_per_pixel"]
+            alone = psnr(np.load(WORK / "out.npy"), original)
+            for quality in range(95, 0, -1):
+                crop.save(WORK / "x.jpg", quality=quality, optimize=True)
+                if 8 * (WORK / "x.jpg").stat().st_size <= bits * original.size:
+                    break
+            native("restore", [WORK / "x.jpg"])
+            decoded = np.asarray(Image.open(WORK / "x.jpg")) / 255, np.load(WORK / "out.npy")
+            results.append((bits, alone, *(psnr(image, original) for image in decoded)))
+        row(step, *(f"{mean:.2f}" for mean in np.mean(results, 0)))

@@ -50,7 +50,9 @@ def steps():
         count = int(np.clip(4e10 / operations, 20, 300))
         short, long = (
             min(
-                measure("synth", [image], "x.npy", method="lbfgs", tolerance=0, steps=n, **options)["seconds"]
+                measure("synth", [image], "x.npy", method="lbfgs", tolerance=0, steps=n, **options)[
+                    "seconds"
+                ]
                 for _ in range(2)
             )
             for n in (6, 6 + count)
@@ -58,7 +60,12 @@ def steps():
         seconds = (long - short) / count
         results.append(operations / seconds)
         name = " ".join([f"{width}×{height}", *["colour"] * (channels == 3), *flags(options)])
-        row(name, f"{1e3 * seconds:.2f}", round(results[-1] / 1e9), f"{results[0] / results[-1]:.1f}")
+        row(
+            name,
+            f"{1e3 * seconds:.2f}",
+            round(results[-1] / 1e9),
+            f"{results[0] / results[-1]:.1f}",
+        )
 
 
 def jobs():

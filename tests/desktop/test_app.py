@@ -18,8 +18,20 @@ class AppTest(ProgramTest):
     @classmethod
     def setUpClass(cls):
         server = subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x900x24"],
-            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
+            [
+                "Xvfb",
+                "-displayfd",
+                "1",
+                "-nolisten",
+                "tcp",
+                "-noreset",
+                "-screen",
+                "0",
+                "1280x900x24",
+            ],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
         )
         cls.addClassCleanup(server.communicate)
         cls.addClassCleanup(server.terminate)
@@ -30,10 +42,18 @@ class AppTest(ProgramTest):
         dialog = self.folder / "zenity"
         dialog.write_text("#!/bin/sh\ncat answer\n")
         dialog.chmod(0o755)
-        self.environment = {**os.environ, "DISPLAY": self.display, "SDL_VIDEODRIVER": "x11",
-                            "PATH": f"{self.folder}:{os.environ['PATH']}"}
-        app = subprocess.Popen([BIN / "lowdim-app", "--json", "--scale", str(scale), *arguments],
-                               cwd=self.folder, env=self.environment, stdout=subprocess.PIPE)
+        self.environment = {
+            **os.environ,
+            "DISPLAY": self.display,
+            "SDL_VIDEODRIVER": "x11",
+            "PATH": f"{self.folder}:{os.environ['PATH']}",
+        }
+        app = subprocess.Popen(
+            [BIN / "lowdim-app", "--json", "--scale", str(scale), *arguments],
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+        )
         self.scale = scale
         self.state = None
 
@@ -69,7 +89,9 @@ class AppTest(ProgramTest):
 
     def place(self, name, across=0.5, down=0.5):
         left, top, width, height = self.until(lambda s: name in s["regions"])["regions"][name]
-        return round(self.scale * (left + across * width)), round(self.scale * (top + down * height))
+        return round(self.scale * (left + across * width)), round(
+            self.scale * (top + down * height)
+        )
 
     def click(self, *where):
         self.xdotool("mousemove", *self.place(*where), "sleep", 0.1, "click", 1, "sleep", 0.1)
@@ -88,7 +110,9 @@ class AppTest(ProgramTest):
         self.click("preset-0")
         error = self.done(window="8")["numbers"]["relative_error"]
         self.assertLess(error, 0.05)
-        self.assertGreater(np.corrcoef(self.pixels("original-view"), self.pixels("result-view"))[0, 1], 0.98)
+        self.assertGreater(
+            np.corrcoef(self.pixels("original-view"), self.pixels("result-view"))[0, 1], 0.98
+        )
         time.sleep(1.5)
         frames = self.state["frames"]
         time.sleep(1)
@@ -97,9 +121,24 @@ class AppTest(ProgramTest):
         (self.folder / "answer").write_text("saved.png\n")
         self.click("save-image")
         self.until(lambda state: state["notices"])
-        self.lowdim("synth", PHOTOS / "chelsea.png", "--grey", "--max-size", 128, "--steps", 300,
-                    "--window", 8, "--stride", 2, "-o", "same.png")
-        saved, same = (np.asarray(Image.open(self.folder / name)) for name in ["saved.png", "same.png"])
+        self.lowdim(
+            "synth",
+            PHOTOS / "chelsea.png",
+            "--grey",
+            "--max-size",
+            128,
+            "--steps",
+            300,
+            "--window",
+            8,
+            "--stride",
+            2,
+            "-o",
+            "same.png",
+        )
+        saved, same = (
+            np.asarray(Image.open(self.folder / name)) for name in ["saved.png", "same.png"]
+        )
         np.testing.assert_array_equal(saved, same)
 
     def test_explore_follows_the_pointer_on_a_dense_screen(self):
@@ -115,7 +154,9 @@ class AppTest(ProgramTest):
         self.start("--page", "learn", "--kernel", "12", "--slow-motion", "false")
         self.assertLess(self.done()["numbers"]["reconstruction_error"], 0.025)
         self.click("handover")
-        state = self.until(lambda s: s["page"] == "synthesize" and s["pictured"] and not s["preparing"])
+        state = self.until(
+            lambda s: s["page"] == "synthesize" and s["pictured"] and not s["preparing"]
+        )
         self.assertEqual(state["numbers"]["responses"], 7)
 
     def test_edit_follows_the_threshold_and_the_keys(self):

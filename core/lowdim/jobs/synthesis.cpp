@@ -156,7 +156,7 @@ void Synthesis::start_optimizer(std::span<const float> variables) {
     optimizer_ = std::make_unique<Descent>(compute_, variables, bounds(variables.size()),
                                            [=](int step) { return rate / (1 + step / 100.0); });
   } else {
-    loss_.choose(stage().whitening, stage().summands);
+    loss_.choose(stage().whitening, stage().summands, stage().floor);
     optimizer_ = std::make_unique<Lbfgs>(compute_, variables, bounds(variables.size()),
                                          Lbfgs::Settings{kMemory, steps() == 0 ? 1e-2 : 1e-4});
   }

@@ -24,9 +24,12 @@ SynthesisPlan default_plan(const CovarianceMap& map, Method method) {
   if (!overcomplete(map)) {
     return {.stages = {{800, 0.5, 2}, {500, 0.75}, {700, 0.9}}, .tolerance = 5e-4, .noise = 5e-3};
   }
+  // A colour map has many eigenvalues near zero, whose stiffness would hold the signs in place.
+  const SynthesisStage lifted =
+      map.source.channels == 1 ? SynthesisStage{550, 0.65, 3} : SynthesisStage{550, 1.15, 3, 1e-3};
+  const SynthesisStage repair{400, lifted.whitening, lifted.summands, lifted.floor, true};
   constexpr SynthesisStage kPolish{200, 0.75};
-  constexpr SynthesisStage kRepair{400, 0.65, 3, true};
-  return {.stages = {{550, 0.65, 3}, kPolish, kRepair, kPolish, kRepair, {650, 0.75}},
+  return {.stages = {lifted, kPolish, repair, kPolish, repair, {650, 0.75}},
           .tolerance = 5e-6,
           .noise = 1e-3};
 }
@@ -49,6 +52,7 @@ void SynthesisPlan::exchange(State& state) {
     state.exchange(name + "_steps", stage.steps, 0, 1'000'000'000);
     state.exchange(name + "_whitening", stage.whitening);
     state.exchange(name + "_summands", stage.summands, 1, 4);
+    state.exchange(name + "_floor", stage.floor);
     state.exchange(name + "_repair", stage.repair);
   }
 }

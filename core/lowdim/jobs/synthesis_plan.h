@@ -17,6 +17,7 @@ struct SynthesisStage {
   int steps;
   double whitening = 0;  // one makes the loss the map mismatch itself, which descends more slowly
   int summands = 1;
+  double floor = 1e-4;  // eigenvalues below it are not whitened
   bool repair = false;  // lifts only where the map is unmatched, and is skipped if it is nowhere
 };
 

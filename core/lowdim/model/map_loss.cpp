@@ -36,9 +36,9 @@ double MapLoss::bytes(const CovarianceMap& map, int summands) {
          5.0 * sizeof(float) * field.cells() * field.entries();
 }
 
-void MapLoss::choose(std::optional<double> whitening, int summands) {
+void MapLoss::choose(std::optional<double> whitening, int summands, double floor) {
   metric_.reset();
-  if (whitening) metric_ = matrix_power(compute_, target_, -*whitening, 1e-4);
+  if (whitening) metric_ = matrix_power(compute_, target_, -*whitening, floor);
   for_several_.reset();
   if (summands == 1) return;
   for_one_.reset();

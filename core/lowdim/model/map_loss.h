@@ -20,8 +20,8 @@ class MapLoss {
   const MatrixField& target() const { return target_; }
 
   // The paper's L1 distance without `whitening`, and else Σ ‖W (C − T) W‖² with
-  // W = (T + 10⁻⁴ I)^(−whitening/2). C is the sum of the maps of `summands` images.
-  void choose(std::optional<double> whitening, int summands);
+  // W = (T + floor · I)^(−whitening/2). C is the sum of the maps of `summands` images.
+  void choose(std::optional<double> whitening, int summands, double floor = 1e-4);
 
   double operator()(std::span<const float> images, std::span<float> gradient);
 
