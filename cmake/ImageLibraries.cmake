@@ -89,10 +89,3 @@ lowdim_dependency(webp https://github.com/webmproject/libwebp.git v1.5.0
   SOURCES src/dec/*.c src/demux/demux.c src/dsp/cpu.c src/dsp/dec_clip_tables.c ${webp_kernels}
           src/utils/*.c)
 target_compile_definitions(lowdim_webp PRIVATE WEBP_REDUCE_SIZE WEBP_REDUCE_CSP)
-
-# In a page, a decoder's size matters more than the last of its speed.
-if(EMSCRIPTEN)
-  foreach(library lowdim_png lowdim_jpeg lowdim_tiff lowdim_webp)
-    target_compile_options(${library} PRIVATE -Os)
-  endforeach()
-endif()

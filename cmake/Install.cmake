@@ -18,7 +18,7 @@ set(bundled_headers ${CMAKE_INSTALL_INCLUDEDIR}/lowdim/bundled)
 install(TARGETS lowdim EXPORT lowdim INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${bundled_headers})
 install(TARGETS ${linked} EXPORT lowdim ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/lowdim)
 install(DIRECTORY core/lowdim TYPE INCLUDE FILES_MATCHING PATTERN *.h
-  REGEX "-inl\\.h|/(dispatch|jpeg_reader|tiff_file)\\.h" EXCLUDE)
+  REGEX "-inl\\.h|/(dense|dispatch|jpeg_reader|tiff_file)\\.h" EXCLUDE)
 install(DIRECTORY ${fmt_SOURCE_DIR}/include/fmt ${json_SOURCE_DIR}/include/nlohmann
   DESTINATION ${bundled_headers})
 
@@ -31,13 +31,7 @@ install(FILES cmake/lowdimConfig.cmake ${PROJECT_BINARY_DIR}/lowdimConfigVersion
 install(FILES LICENSE TYPE DOC)
 install(DIRECTORY docs/ examples TYPE DOC)
 install(FILES assets/README.md assets/fonts/OFL.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses/assets)
-get_property(dependencies GLOBAL PROPERTY LOWDIM_DEPENDENCIES)
-list(REMOVE_ITEM dependencies doctest)
-foreach(name IN LISTS dependencies)
-  get_property(root GLOBAL PROPERTY LOWDIM_ROOT_OF_${name})
-  file(GLOB licenses LIST_DIRECTORIES false ${root}/LICENSE* ${root}/COPYING* ${root}/README.ijg)
-  install(FILES ${licenses} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses/${name})
-endforeach()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/licenses TYPE DOC PATTERN doctest EXCLUDE)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME lowdim-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})

@@ -1,14 +1,25 @@
 # The WebAssembly modules. build.mjs puts them together with the TypeScript into a site.
 
 # Jobs keep their speed. What only carries requests, options and rare files is built to be small.
-foreach(target lowdim_engine lowdim_messages lowdim_tiff)
-  target_compile_options(${target} PRIVATE -Os)
+foreach(name engine messages fmt jpeg png tiff webp)
+  target_compile_options(lowdim_${name} PRIVATE -Oz)
 endforeach()
-set(cold json.cpp image/npy.cpp jobs/checkpoint.cpp jobs/options.cpp model/model_files.cpp)
-list(TRANSFORM cold PREPEND ${PROJECT_SOURCE_DIR}/core/lowdim/)
-set_property(SOURCE ${cold} TARGET_DIRECTORY lowdim APPEND PROPERTY COMPILE_OPTIONS -Oz)
-target_compile_options(lowdim_fmt PRIVATE -Oz)
-target_compile_definitions(lowdim_fmt PRIVATE "FMT_STATIC_THOUSANDS_SEPARATOR=','")  # no <locale>
+target_compile_options(lowdim_zlib PRIVATE -Os)
+target_compile_definitions(lowdim_zlib PRIVATE DYNAMIC_CRC_TABLE)
+target_compile_definitions(lowdim_fmt PRIVATE FMT_USE_LONG_DOUBLE=0 FMT_REDUCE_INT_INSTANTIATIONS=1
+  "FMT_STATIC_THOUSANDS_SEPARATOR=','")  # no <locale>
+
+function(lowdim_optimize level)
+  list(TRANSFORM ARGN REPLACE ".+" ${PROJECT_SOURCE_DIR}/core/lowdim/\\0.cpp)
+  file(GLOB sources ${ARGN})
+  set_property(SOURCE ${sources} TARGET_DIRECTORY lowdim APPEND PROPERTY COMPILE_OPTIONS ${level})
+endfunction()
+lowdim_optimize(-Oz json image/np* image/tiff* model/model_files optimize/state
+  jobs/checkpoint jobs/job jobs/options jobs/preparation jobs/resumable_job)
+lowdim_optimize(-Os compute/simd pictures/* texture/texture_* jobs/*synthesis* jobs/training
+  image/bmp image/codecs image/jpeg image/metadata image/noise image/png image/pnm image/zip
+  learning/exact_terms learning/gradient_scaling learning/training_set
+  model/coarse_map model/edits model/filter_spectra model/map_window)
 
 add_library(lowdim_values STATIC EXCLUDE_FROM_ALL bindings/values.cpp)
 lowdim_compile_options(lowdim_values)
@@ -16,7 +27,7 @@ target_include_directories(lowdim_values PUBLIC .)
 target_link_libraries(lowdim_values PUBLIC lowdim_messages embind)
 # No code is made from text, so the pages run under a strict content security policy.
 target_link_options(lowdim_values INTERFACE
-  -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 --no-entry)
+  -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sMALLOC=emmalloc --no-entry)
 
 add_executable(lowdim_web_engine bindings/engine.cpp)
 lowdim_compile_options(lowdim_web_engine)
@@ -35,6 +46,15 @@ if(LOWDIM_BUILD_APP)
   set_target_properties(lowdim_web_interface PROPERTIES OUTPUT_NAME interface)
   lowdim_compile_options(lowdim_web_interface)
   target_compile_options(lowdim_web_interface PRIVATE ${lowdim_interface_options})
+  # Not given to the linker, which would build the system's libraries over again.
+  foreach(target lowdim_web_interface lowdim_app lowdim_imgui lowdim_implot lowdim_sdl)
+    target_compile_options(${target} PRIVATE -flto)
+  endforeach()
   target_link_libraries(lowdim_web_interface PRIVATE lowdim_app lowdim_values)
   target_link_options(lowdim_web_interface PRIVATE ${lowdim_interface_options} -sENVIRONMENT=web)
 endif()
+
+# The modules hold Emscripten's run-time and its C and C++ libraries.
+foreach(license LICENSE system/lib/libc/musl/COPYRIGHT system/lib/libcxx/LICENSE.TXT)
+  file(COPY ${EMSCRIPTEN_ROOT_PATH}/${license} DESTINATION ${PROJECT_BINARY_DIR}/licenses/emscripten)
+endforeach()

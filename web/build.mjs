@@ -38,6 +38,7 @@ cpSync("web/pages", site, { recursive: true });
 cpSync("assets/photos", `${site}/photos`, { recursive: true });
 cpSync("assets/README.md", `${site}/CREDITS.md`);
 cpSync("assets/fonts/OFL.txt", `${site}/fonts/OFL.txt`);
+cpSync("build/web/licenses", `${site}/licenses`, { recursive: true });
 cpSync("LICENSE", `${site}/LICENSE`);
 
 const version = readFileSync("CMakeLists.txt", "utf8").match(/project\(lowdim VERSION (\S+)/)?.[1];

@@ -173,8 +173,9 @@ void App::update() {
                 surroundings.visible && started_ == request);
 }
 
-// Goes back on the settings that the reason names, or else on all that are new to the engine.
-void App::refuse(const std::string& reason) {
+// Goes back on the settings that the reason or the file names, or else on all that are new to the
+// engine.
+void App::refuse(const std::string& reason, const std::string& file) {
   tell(reason, true);
   const Settings& accepted = accepted_[page_];
   std::vector<std::string_view> changed{"image", "mix-with"};
@@ -183,7 +184,7 @@ void App::refuse(const std::string& reason) {
   for (const Option& option : option_table()) changed.push_back(option.name);
   std::erase_if(changed, [&](auto name) { return settings().get(name) == accepted.get(name); });
   const auto blamed = [&](std::string_view name) {
-    return reason.starts_with(name) ||
+    return reason.starts_with(name) || (!file.empty() && settings().get(name) == file) ||
            reason.find(fmt::format("'{}'", settings().get(name))) != std::string::npos;
   };
   if (std::ranges::any_of(changed, blamed)) std::erase_if(changed, std::not_fn(blamed));

@@ -84,7 +84,7 @@ class App {
   bool has_open(const std::string& name);
   unsigned job_groups() const;
   JobRequest job_request() const;
-  void refuse(const std::string& reason);
+  void refuse(const std::string& reason, const std::string& file = "");
   void turn_to(std::string_view page);
   void hand_over();
   void check_names(std::string_view setting, const std::vector<std::string_view>& known);

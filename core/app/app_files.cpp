@@ -51,7 +51,7 @@ void App::supply(NamedFile file) {
 void App::cannot_supply(const std::string& name, const std::string& reason) {
   awaited_.erase(name);
   const JobRequest request = job_request();
-  if (request.bank == name || std::ranges::count(request.inputs, name) > 0) refuse(reason);
+  if (request.bank == name || std::ranges::count(request.inputs, name) > 0) refuse(reason, name);
 }
 
 void App::open_files(std::vector<NamedFile> files) {

@@ -5,7 +5,6 @@
 #include "lowdim/error.h"
 #include "lowdim/image/export.h"
 #include "lowdim/jobs/preparation.h"
-#include "lowdim/model/edits.h"
 #include "lowdim/version.h"
 
 namespace lowdim::engine {
@@ -25,14 +24,7 @@ std::unique_ptr<Task> finished(Json result) {
 }
 
 std::unique_ptr<Task> finished(const CovarianceMap& map, const Json& settings, double seconds) {
-  const MatrixField::Shape& shape = map.matrices.shape();
-  Json report = {{"seconds", seconds},
-                 {"rows", shape.rows},
-                 {"columns", shape.columns},
-                 {"responses", shape.order},
-                 {"measurements", map.measurements()}};
-  if (const std::optional bits = bits_per_pixel(map)) report["bits_per_pixel"] = *bits;
-  return finished({{"map", pack_map(map, settings)}, {"report", report}});
+  return finished({{"map", pack_map(map, settings)}, {"report", describe_map(map, seconds)}});
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include "cli/outputs.h"
 #include "lowdim/jobs/job.h"
 #include "lowdim/jobs/preparation.h"
-#include "lowdim/model/edits.h"
 #include "lowdim/model/model_files.h"
 
 namespace lowdim::cli {
@@ -13,16 +12,7 @@ namespace {
 
 Json save_map(const Invocation& call, const CovarianceMap& map, const Json& settings,
               double seconds) {
-  const MatrixField::Shape& shape = map.matrices.shape();
-  Json report = {{"seconds", seconds},
-                 {"rows", shape.rows},
-                 {"columns", shape.columns},
-                 {"responses", shape.order},
-                 {"measurements", map.measurements()}};
-  if (const std::optional bits = bits_per_pixel(map)) {
-    report["compressed_bytes"] = map.edits.back().compressed_bytes;
-    report["bits_per_pixel"] = *bits;
-  }
+  Json report = describe_map(map, seconds);
   save_result(call, encode_map(map, settings), report);
   return report;
 }

@@ -148,12 +148,13 @@ test("texture: a second layer changes the sample, and a second source is mixed i
 test("the keyboard reaches every control, and works them", async (t) => {
   const app = await open(t, quick);
   const unvisited = new Set(Object.keys((await app.done()).regions));
-  for (let presses = unvisited.size + 2; presses > 0 && unvisited.size > 0; --presses) {
+  await app.page.keyboard.press("Tab"); // the first only shows where the focus is
+  await sleep(300);
+  unvisited.delete((await app.idle()).focused);
+  for (let presses = unvisited.size + 1; presses > 0 && unvisited.size > 0; --presses) {
     const { focused: before } = await app.state();
     await app.page.keyboard.press("Tab");
-    const { focused } = await app.until(
-      (s) => s.focused !== before || presses > unvisited.size + 1,
-    );
+    const { focused } = await app.until((s) => s.focused !== before);
     unvisited.delete(focused);
     if (focused === "window") await app.page.keyboard.press("ArrowRight");
     if (focused === "compare=wipe") await app.page.keyboard.press("Enter");

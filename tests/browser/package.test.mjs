@@ -1,7 +1,7 @@
 // The packed tarball, installed in an empty folder.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { after, test } from "node:test";
@@ -33,6 +33,14 @@ async function loggedBy(t, address) {
 
 test("it synthesizes in Node, which then exits", () => {
   assert.ok(Number.parseFloat(run("node", "main.js")) < 0.05);
+});
+
+test("the manual's example runs as it is written", () => {
+  const [, example] = readFileSync("docs/javascript.md", "utf8").match(/```js\n(.*?)```/s);
+  writeFileSync(`${root}/example.js`, example);
+  copyFileSync("assets/photos/coffee.png", `${root}/photo.jpg`);
+  assert.ok(Number.parseFloat(run("node", "example.js")) < 0.005);
+  assert.equal(readFileSync(`${root}/out.png`, "latin1").slice(1, 4), "PNG");
 });
 
 test("its types hold a caller to the options", () => {

@@ -44,6 +44,10 @@ class Commands(ProgramTest):
         self.assertEqual(
             self.lowdim("analyze", self.grey, "--bank", "bank.npz", "-o", "m.npz")["responses"], 3)
 
+    def test_runaway_filters_are_not_saved(self):
+        self.refuses(1, ["without bound", "'0'"], "train", self.grey, "--kernel", 4,
+                     "--reconstruction-weight", 0, "-o", "bank.npz")
+
     def test_each_option_of_train_matters(self):
         banks = set()
         for options in [[], ["--seed", 1], ["--log-intensity"], ["--matched-noise"],

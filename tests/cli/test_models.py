@@ -112,3 +112,12 @@ class Models(ProgramTest):
         np.testing.assert_allclose(self.load("stored.npz")["covariance"],
                                    self.load("fresh.npz")["covariance"], atol=1e-5)
         self.assertEqual(self.record("stored.npz")["image"], self.record("fresh.npz")["image"])
+
+    def test_checkpoint_version_1(self):
+        if "sse2" not in self.simd_names():
+            self.skipTest("the stored run is of another instruction set")
+        samples = ROOT / "tests/samples"
+        run = ["synth", samples / "map-v1.npz", "--simd=sse2", "--method=lbfgs", "-o", "x.npy"]
+        stored = [*run, "--resume", samples / "checkpoint-v1.npz"]
+        self.assertAlmostEqual(self.lowdim(*stored, "--steps=4")["map_mismatch"], 0.18948, 4)
+        self.assertLess(self.lowdim(*stored, "--steps=100")["map_mismatch"], 0.05)

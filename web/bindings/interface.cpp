@@ -126,3 +126,6 @@ EMSCRIPTEN_BINDINGS(interface) {
 }
 
 }  // namespace lowdim::web
+
+// SDL looks up only what it can do without. Emscripten's own version would link all of WebGL.
+extern "C" void* eglGetProcAddress(const char* /*name*/) { return nullptr; }

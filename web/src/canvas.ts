@@ -78,8 +78,12 @@ export class Canvas {
     const canvas = new Canvas(element, host);
     canvas.engine();
     try {
-      const create = (await import(new URL("./interface.js", import.meta.url).href)).default;
-      const module = await create({ canvas: element });
+      // Left to Emscripten, a failed download would also throw where nothing can catch it.
+      const [{ default: create }, wasmBinary] = await Promise.all([
+        import(new URL("./interface.js", import.meta.url).href),
+        download(new URL("./interface.wasm", import.meta.url)),
+      ]);
+      const module = await create({ canvas: element, wasmBinary });
       canvas.program = new module.Interface(canvas.shell(), host.embedded);
     } catch (error) {
       canvas.connection?.close();

@@ -128,6 +128,7 @@ export interface MapReport {
   measurements: number;
   /** Of a map that was just quantized. */
   bits_per_pixel?: number;
+  compressed_bytes?: number;
 }
 
 export interface TrainReport extends JobReport {

@@ -1,5 +1,5 @@
 // Runs the engine. The first message says which; each later one is a request, and gets one reply.
-import { inNode, messageOf, nodeModule, workerAddress } from "./platform.js";
+import { download, inNode, messageOf, nodeModule, workerAddress } from "./platform.js";
 
 export interface Setup {
   script: string;
@@ -19,8 +19,12 @@ type Factory = (settings: object) => Promise<{
 const memoryLimit = 1.8e9;
 
 async function load({ script, binary, threads }: Setup): Promise<Engine> {
-  const create: Factory = (await import(/* @vite-ignore */ script)).default;
+  const [{ default: create }, wasmBinary]: [{ default: Factory }, Uint8Array] = await Promise.all([
+    import(/* @vite-ignore */ script),
+    download(new URL(binary)),
+  ]);
   const module = await create({
+    wasmBinary,
     helpers: threads - 1,
     locateFile: () => binary,
     mainScriptUrlOrBlob: inNode ? undefined : workerAddress(new URL(script)),

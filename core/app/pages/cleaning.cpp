@@ -82,30 +82,29 @@ Page denoise_page() {
   Control added{"add-noise", "Add noise", kSlider,
                 stops({0, 5, 10, 15, 25, 35, 50, 75}, " levels")};
   added.stops.front().label = "none";
-  return {
-      .name = "denoise",
-      .label = "Denoise",
-      .question = "Can few dimensions tell picture from noise?",
-      .introduction =
-          "Noise fills every dimension alike, and a picture only a few. So we gather patches that "
-          "look alike, and keep the eigenvalues that stand above the noise. For a photograph that "
-          "is noisy already, add none.",
-      .task = "denoise",
-      .command = "denoise",
-      .groups = Option::kReading | Option::kDenoising,
-      .defaults = {{"image", "chelsea"},
-                   {"max-size", "512"},
-                   {"slow-motion", "false"},
-                   {"x", "38"},
-                   {"y", "30"}},
-      .controls = {added, image_control(), compare_control(), zoom_control(),
-                   advanced({"sigma", "Noise to remove", kSlider,
-                             optional_stops("estimated", {2, 5, 10, 15, 25, 35, 50, 75})}),
-                   advanced(colour_control()), advanced(size_control())},
-      .rows = {{145, {{"original", draw_noisy}, {"result", draw_denoised}}},
-               {200, {{"difference", draw_removed}, {"eigenvalues", draw_eigenvalues}}}},
-      .saves = {"image", "noisy"},
-      .summary = denoise_summary};
+  return {.name = "denoise",
+          .label = "Denoise",
+          .question = "Can few dimensions tell picture from noise?",
+          .introduction =
+              "Noise fills every dimension alike, and a picture only a few. So we gather patches "
+              "that look alike, and keep the eigenvalues that stand above the noise. For a "
+              "photograph that is noisy already, add none.",
+          .task = "denoise",
+          .command = "denoise",
+          .groups = Option::kReading | Option::kDenoising,
+          .defaults = {{"image", "chelsea"},
+                       {"max-size", "512"},
+                       {"slow-motion", "false"},
+                       {"x", "38"},
+                       {"y", "30"}},
+          .controls = {added, image_control(), compare_control(), zoom_control(),
+                       advanced({"sigma", "Noise to remove", kSlider,
+                                 optional_stops("estimated", {2, 5, 10, 15, 25, 35, 50, 75})}),
+                       advanced(colour_control()), advanced(size_control())},
+          .rows = {{145, {{"original", draw_noisy}, {"result", draw_denoised}}},
+                   {200, {{"difference", draw_removed}, {"eigenvalues", draw_eigenvalues}}}},
+          .saves = {"image", "noisy"},
+          .summary = denoise_summary};
 }
 
 Page compress_page() {
@@ -114,10 +113,8 @@ Page compress_page() {
           .question = "What is the best picture for these bytes?",
           .introduction =
               "The paper suggests storing only a coarse map. Here it meets a JPEG file of the same "
-              "size, "
-              "and the same JPEG decoded with the knowledge that pictures have few local "
-              "dimensions. More "
-              "decibels are better.",
+              "size, and the same JPEG decoded with the knowledge that pictures have few local "
+              "dimensions. More decibels are better.",
           .task = "compress",
           .command = "",
           .groups = Option::kReading | Option::kMap | Option::kSolver,

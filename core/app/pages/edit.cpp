@@ -88,8 +88,7 @@ void draw_histogram(Scene& scene, float width) {
 std::string summary(const Shown& shown, const Settings& /*settings*/) {
   return fmt::format(
       "An image synthesized from an edited map, in which {} of the eigenvalues are zero. It "
-      "differs "
-      "from the original by {}.",
+      "differs from the original by {}.",
       percent(shown.number("histogram_zeros")), percent(shown.number("relative_error")));
 }
 

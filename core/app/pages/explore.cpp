@@ -156,8 +156,7 @@ Page explore_page() {
       .introduction =
           "Two filters measure how fast the image changes, across and down. Over the whole image "
           "their responses make a round cloud. In a small window they often fall on a line: "
-          "locally, "
-          "the image has fewer dimensions.",
+          "locally, the image has fewer dimensions.",
       .task = "explore",
       .command = "",
       .groups = Option::kReading | Option::kMap | Option::kSolver,

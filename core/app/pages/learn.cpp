@@ -99,8 +99,7 @@ void draw_spectrum(Scene& scene, float width) {
 std::string summary(const Shown& shown, const Settings& /*settings*/) {
   return fmt::format(
       "{} filters, each above its spectrum. Local dimensionality is {:.3f}, the reconstruction "
-      "error "
-      "is {}, and diversity is {:.3f}.",
+      "error is {}, and diversity is {:.3f}.",
       shown.series("energies").size(), shown.number("local_dimensionality"),
       percent(shown.number("reconstruction_error")), shown.number("diversity"));
 }
@@ -108,23 +107,19 @@ std::string summary(const Shown& shown, const Settings& /*settings*/) {
 std::string_view remark(const Settings& settings) {
   if (settings.is("reconstruction-weight", "0")) {
     return "Only the need to give the image back fixes the filters' size. Without it they grow "
-           "without "
-           "bound, or shrink to nothing.";
+           "without bound, or shrink to nothing.";
   }
   if (settings.is("diversity-weight", "0")) {
     return "Without diversity, the cheapest way to be low-dimensional is for filters to copy each "
-           "other "
-           "or to vanish. Watch their spectra and their energies.";
+           "other or to vanish. Watch their spectra and their energies.";
   }
   if (settings.is("local-weight", "0")) {
     return "The filters look much the same without this term: reconstruction and diversity give "
-           "them "
-           "their shape. The term lowers local dimensionality by a further 1 or 2%.";
+           "them their shape. The term lowers local dimensionality by a further 1 or 2%.";
   }
   if (settings.on("matched-noise")) {
     return "Two of the three terms see only the spectrum, so noise gives much the same filters. "
-           "What "
-           "differs is their local dimensionality, which stays higher than on photographs.";
+           "What differs is their local dimensionality, which stays higher than on photographs.";
   }
   return "";
 }

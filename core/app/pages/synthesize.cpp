@@ -109,8 +109,7 @@ Page synthesize_page() {
       .introduction =
           "We keep only how a few filters vary together in each small window, and throw the pixels "
           "away. Then we change an image until its covariances are the same. Widen the window to "
-          "see "
-          "what they forget.",
+          "see what they forget.",
       .task = "synthesize",
       .command = "synth",
       .groups =

@@ -1,6 +1,7 @@
 #include "lowdim/jobs/preparation.h"
 
 #include <charconv>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "lowdim/error.h"
@@ -69,6 +70,20 @@ void apply_edits(Compute& compute, CovarianceMap& map, const Options& options) {
   if (options.power) raise_eigenvalues(compute, map, *options.power);
   if (options.rank) limit_rank(compute, map, *options.rank);
   if (options.quantize) quantize_map(compute, map, *options.quantize);
+}
+
+Json describe_map(const CovarianceMap& map, double seconds) {
+  const MatrixField::Shape& shape = map.matrices.shape();
+  Json report = {{"seconds", seconds},
+                 {"rows", shape.rows},
+                 {"columns", shape.columns},
+                 {"responses", shape.order},
+                 {"measurements", map.measurements()}};
+  if (const std::optional bits = bits_per_pixel(map)) {
+    report["compressed_bytes"] = map.edits.back().compressed_bytes;
+    report["bits_per_pixel"] = *bits;
+  }
+  return report;
 }
 
 }  // namespace lowdim

@@ -32,4 +32,7 @@ CovarianceMap analyze(Compute& compute, const Image& image, const Banks& banks,
 // Threshold, adaptive, power, rank and quantize, in that order, where given.
 void apply_edits(Compute& compute, CovarianceMap& map, const Options& options);
 
+// The report of an analysis or an edit.
+Json describe_map(const CovarianceMap& map, double seconds);
+
 }  // namespace lowdim

@@ -35,6 +35,9 @@ constexpr double kMostWarmUp = 0.75;  // of the steps
 constexpr double kLeastGain = 1e-4;
 constexpr int kPlateauSteps = 25;
 
+// That of a bank that reconstructs is one.
+constexpr double kRunawayEnergy = 1e4;
+
 int count_crops(const Options& options) {
   return options.method == Method::kPaper ? kFreshCrops : kFixedCrops;
 }
@@ -186,7 +189,7 @@ void Training::advance() {
   optimizer_->step(
       [this](auto variables, auto gradient) { return objective(variables, gradient); });
   // Diversity rewards ever larger filters, and only the reconstruction term holds them back.
-  if (!(std::abs(optimizer_->value()) < 1e15)) {
+  if (optimizer_->evaluated_point() && !(energy(trial_.taps) < kRunawayEnergy)) {
     throw Error(
         "the filters grew without bound at reconstruction-weight '{}' and diversity-weight '{}'",
         weights_.reconstruction, weights_.diversity);

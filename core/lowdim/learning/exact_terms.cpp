@@ -2,10 +2,11 @@
 
 #include <Eigen/Eigenvalues>
 #include <algorithm>
-#include <numeric>
 
+#include "lowdim/compute/dense.h"
 #include "lowdim/image/transform.h"
 #include "lowdim/learning/local_term.h"
+#include "lowdim/model/whole_operator.h"
 
 namespace lowdim {
 namespace {
@@ -62,37 +63,12 @@ FilterBank projections(const FilterBank& bank) {
   return result;
 }
 
-// Adds Σ y yᵀ, over all responses that need nothing past the edge, to the lower triangle.
-void add_moments(Compute& compute, const Image& image, const FilterBank& bank,
-                 Eigen::MatrixXd& sum) {
-  const int rows = image.height - bank.size + 1;
-  const int columns = image.width - bank.size + 1;
-  Planes input(compute, 1, image.height, image.width);
-  Border(compute, image.height, image.width, mirrored_axis(image.height, 0, image.height),
-         mirrored_axis(image.width, 0, image.width))
-      .extend(image.values, input);
-
-  // Box windows that tile the responses, padded with zeros.
-  constexpr int kBox = kMaxLanes;
-  const MatrixField::Shape shape{ceil_div(rows, kBox), ceil_div(columns, kBox), bank.count};
-  Planes responses(compute, bank.count, shape.rows * kBox, shape.columns * kBox);
-  Correlator correlator(compute, {1, bank.count, bank.size, rows, columns});
-  correlator.set_kernels(bank.taps);
-  correlator.apply(input, responses);
-  for (int i = 0; i < bank.count; ++i) {
-    for (int y = 0; y < rows; ++y) {
-      for (int x = columns; x < responses.columns(); ++x) responses.at(i, y, x) = 0;
-    }
-  }
-  MatrixField boxes(shape);
-  Pooler(compute, {.field = shape, .stride = kBox, .taps = std::vector<float>(kBox, 1)})
-      .pool(responses, boxes);
-  for (int i = 0; i < bank.count; ++i) {
-    for (int j = i; j < bank.count; ++j) {
-      const float* entries = boxes.plane(shape.entry(i, j));
-      sum(j, i) = std::accumulate(entries, entries + shape.cells(), sum(j, i));
-    }
-  }
+// Σ y yᵀ, over all responses that need nothing past the edge.
+Eigen::MatrixXd sum_of_products(Compute& compute, const Image& image, const FilterBank& bank) {
+  const MapLayout layout{image.width, image.height, 1, {1, 1}, MapLayout::Edges::kInside};
+  SymmetricMatrix means(bank.count);
+  WholeOperator(compute, bank, layout).compute_moments(image.values, means);
+  return to_dense(means) * layout.field(bank).cells();
 }
 
 }  // namespace
@@ -106,7 +82,7 @@ ObjectiveTerms exact_terms(Compute& compute, const Ensemble& ensemble, const Fil
     local += local_dimensionality(compute, image, bank) / count;
     Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(wide.count, wide.count);
     for_each_piece(image, wide.size - 1, wide.size,
-                   [&](const Image& piece) { add_moments(compute, piece, wide, sum); });
+                   [&](const Image& piece) { sum += sum_of_products(compute, piece, wide); });
     moments += sum / (count * (image.height - wide.size + 1) * (image.width - wide.size + 1));
   }
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(

@@ -18,8 +18,8 @@ void check_magnitude(const MapSource& source, const Banks& banks) {
   const double response = peak * gain(banks);
   if (peak != 0 && !(response > 1e-12 && response < 1e12)) {
     throw Error(
-        "the image's values reach {:g} and its responses about {:g}; a map holds 1e-12 to "
-        "1e12, so rescale the image",
+        "the image's values reach {:g} and its responses about {:g}; a map holds 1e-12 to 1e12, so "
+        "rescale the image",
         peak, response);
   }
 }

@@ -3,7 +3,7 @@
 #include <Eigen/Cholesky>
 #include <cmath>
 
-#include "lowdim/texture/dense.h"
+#include "lowdim/compute/dense.h"
 
 namespace lowdim {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lowdim/compute/dense.h"
 #include "lowdim/error.h"
-#include "lowdim/texture/dense.h"
 #include "lowdim/texture/pixel_distribution.h"
 
 namespace lowdim {
