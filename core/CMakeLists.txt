@@ -12,8 +12,7 @@ set_property(SOURCE lowdim/version.cpp PROPERTY COMPILE_DEFINITIONS
   LOWDIM_VERSION="${PROJECT_VERSION}")
 # Lets the compiler drop products with a twiddle factor of zero.
 set_property(SOURCE lowdim/compute/fft.cpp PROPERTY COMPILE_OPTIONS
-  "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffinite-math-only;-fno-signed-zeros>"
-  "$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option;-Wno-nan-infinity-disabled>")
+  "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffinite-math-only;-fno-signed-zeros>")
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   target_link_libraries(lowdim PUBLIC Threads::Threads)

@@ -17,7 +17,7 @@ class Compute {
  public:
   // Zero threads means one for each core.
   explicit Compute(int threads = 0, std::string_view simd = "best",
-                   double memory_limit = std::numeric_limits<double>::infinity());
+                   double memory_limit = std::numeric_limits<double>::max());
 
   int threads() const { return pool_.threads(); }
   const Simd& simd() const { return simd_; }

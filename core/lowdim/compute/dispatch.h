@@ -7,9 +7,9 @@
 // The copy of a kernel that was compiled for `compute`'s instruction set. Highway's own dispatch
 // keeps its choice in a global, which could not differ between two jobs.
 #define LOWDIM_KERNEL(compute, name)                                \
-  [](std::int64_t target) -> decltype(&HWY_STATIC_DISPATCH(name)) { \
-    if (target == HWY_AVX3) return HWY_CHOOSE_AVX3(name);           \
-    if (target == HWY_AVX2) return HWY_CHOOSE_AVX2(name);           \
+  [](std::int64_t chosen) -> decltype(&HWY_STATIC_DISPATCH(name)) { \
+    if (chosen == HWY_AVX3) return HWY_CHOOSE_AVX3(name);           \
+    if (chosen == HWY_AVX2) return HWY_CHOOSE_AVX2(name);           \
     return &HWY_STATIC_DISPATCH(name);                              \
   }((compute).simd().target)
 

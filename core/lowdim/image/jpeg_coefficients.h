@@ -30,8 +30,7 @@ class JpegCoefficients {
 
   // Weighs each coefficient of an estimate, whose error has the given deviation, against the
   // file's, whose error is uniform over a step. It then lies well within that step.
-  void constrain(Compute& compute, int component, float unit, float error,
-                 PaddedPlanes& planes) const;
+  void constrain(Compute& compute, int index, float unit, float error, PaddedPlanes& planes) const;
 
   // Upright and in RGB or grey, with the reading applied. `units` are as above.
   DecodedImage to_image(const PaddedPlanes& planes, std::span<const float> units,

@@ -45,7 +45,7 @@ int count_crops(const Options& options) {
 // L-BFGS takes a third of the steps when the reconstruction term is whitened fully.
 double scaling_exponent(Method method) { return method == Method::kPaper ? 0.25 : 0.5; }
 
-const Options& checked(const Options& options) {
+Options checked(Options options) {
   check(options);
   return options;
 }

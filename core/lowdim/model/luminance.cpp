@@ -10,9 +10,9 @@ namespace lowdim {
 namespace {
 
 std::vector<double> filter_sums(const FilterBank& bank) {
-  std::vector<double> sums;
+  std::vector<double> sums(bank.count);
   for (int i = 0; i < bank.count; ++i) {
-    sums.push_back(std::reduce(bank.filter(i).begin(), bank.filter(i).end(), 0.0));
+    sums[i] = std::reduce(bank.filter(i).begin(), bank.filter(i).end(), 0.0);
   }
   return sums;
 }
