@@ -12,6 +12,9 @@ namespace {
 constexpr double kSliceSeconds = 0.03;
 constexpr double kLongestSliceSeconds = 0.4;
 
+// Late in a job the picture changes slowly, and is drawn less often.
+constexpr double kLateSliceSeconds = 0.15;
+
 // Slow motion starts at this many steps a second, and each step taken adds one more.
 constexpr double kFirstStepRate = 12;
 
@@ -150,8 +153,9 @@ void Session::advance(Pace pace) {
   }
   if (steps == 0) return;
   since_advance_ = {};
+  const double wanted = std::max(2 * lag_, std::min(progress_.seconds / 6, kLateSliceSeconds));
   const double seconds = result_only_ ? kLongestSliceSeconds / 2
-                                      : std::clamp(2 * lag_, kSliceSeconds, kLongestSliceSeconds);
+                                      : std::clamp(wanted, kSliceSeconds, kLongestSliceSeconds);
   const auto take = [this](const Json& reply) {
     if (!has_task_) return;
     if (reply.contains("error")) return fail(reply["error"]);

@@ -30,24 +30,34 @@ struct Arguments {
   bool json = false;
 };
 
+void set(const std::string& name, const std::string& value, Arguments& arguments) {
+  if (name == "threads") {
+    find_option(name).set(arguments.machine, value);
+  } else if (name == "scale") {
+    arguments.scale = std::strtof(value.c_str(), nullptr);
+    if (!(arguments.scale >= 1 && arguments.scale <= 4)) {
+      throw UsageError("scale '{}' is outside 1 to 4", value);
+    }
+  } else {
+    arguments.settings.emplace_back(name, value);
+  }
+}
+
 Arguments parse(std::span<char*> words) {
   Arguments arguments;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string word = words[i];
-    if (!word.starts_with("--")) {
+    if (const std::size_t equals = word.find('=');
+        word.starts_with("--") && equals != std::string::npos) {
+      set(word.substr(2, equals - 2), word.substr(equals + 1), arguments);
+    } else if (!word.starts_with("--")) {
       arguments.files.push_back(word);
     } else if (word == "--json") {
       arguments.json = true;
     } else if (++i == words.size()) {
       throw UsageError("'{}' needs a value; see 'lowdim-app --help'", word);
-    } else if (word == "--threads") {
-      find_option("threads").set(arguments.machine, std::string(words[i]));
-    } else if (word == "--scale") {
-      arguments.scale = std::strtof(words[i], nullptr);
-      if (!(arguments.scale >= 1 && arguments.scale <= 4))
-        throw UsageError("scale '{}' is outside 1 to 4", words[i]);
     } else {
-      arguments.settings.emplace_back(word.substr(2), words[i]);
+      set(word.substr(2), words[i], arguments);
     }
   }
   return arguments;

@@ -32,15 +32,15 @@ def desktop(settings):
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1000x700x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         display = {"DISPLAY": ":" + server.stdout.readline().decode().strip(), "HOME": WORK}
+        command = ["timeout", "120", APP, "--json", *flags(settings)]
         began = time.perf_counter()
-        with subprocess.Popen(
-            [APP, "--json", *flags(settings)], stdout=subprocess.PIPE, env=display
-        ) as app:
-            next(line for line in app.stdout if json.loads(line)["done"])
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=display) as app:
+            done = any(json.loads(line)["done"] for line in app.stdout)
             seconds = time.perf_counter() - began
             app.terminate()
             app.stdout.read()
         server.terminate()
+    assert done
     return {"wall_seconds": seconds}
 
 

@@ -142,7 +142,7 @@ class AppTest(ProgramTest):
         np.testing.assert_array_equal(saved, same)
 
     def test_explore_follows_the_pointer_on_a_dense_screen(self):
-        self.start("--page", "explore", scale=2)
+        self.start("--page=explore", scale=2)
         self.click("photograph-view", 0.25, 0.5)
         settings = self.until(lambda state: "x" in state["settings"])["settings"]
         self.assertAlmostEqual(float(settings["x"]), 25, delta=1)

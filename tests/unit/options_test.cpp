@@ -11,7 +11,7 @@ namespace lowdim::test {
 TEST_CASE("options survive text and JSON") {
   Options options;
   options.grey = true;
-  options.crop.emplace("10x10+1+2");
+  find_option("crop").set(options, std::string("10x10+1+2"));
   options.statistic = Statistic::kVariance;
   options.threshold = 1.0 / 3;
   options.steps = 1'000'000'000;
