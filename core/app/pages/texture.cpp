@@ -64,7 +64,7 @@ Page texture_page() {
       .label = "Texture",
       .question = "What does a second layer see?",
       .introduction =
-          "Pool the covariances over the whole image, and only noise of the right spectrum is "
+          "Pool the covariances over the whole image, and little but noise and stray streaks is "
           "left. Now treat the map as an image, and take its covariances in turn. They hold edges "
           "and shapes, though not where any of them was.",
       .task = "texture",
