@@ -18,7 +18,7 @@ set(bundled_headers ${CMAKE_INSTALL_INCLUDEDIR}/lowdim/bundled)
 install(TARGETS lowdim EXPORT lowdim INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${bundled_headers})
 install(TARGETS ${linked} EXPORT lowdim ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/lowdim)
 install(DIRECTORY core/lowdim TYPE INCLUDE FILES_MATCHING PATTERN *.h
-  REGEX "-inl\\.h|/(dense|dispatch|jpeg_reader|tiff_file)\\.h" EXCLUDE)
+  REGEX "-inl\\.h|/(block_dct|dense|dispatch|jpeg_reader|tiff_file)\\.h" EXCLUDE)
 install(DIRECTORY ${fmt_SOURCE_DIR}/include/fmt ${json_SOURCE_DIR}/include/nlohmann
   DESTINATION ${bundled_headers})
 

@@ -70,7 +70,6 @@ class Session {
   const Shown& shown() const { return shown_; }
   const Progress& progress() const { return progress_; }
   const std::string& failure() const { return failure_; }
-  bool has_task() const { return has_task_; }
   bool running() const { return running_ && !progress_.done; }
   bool waits_for_time() const { return waits_for_time_; }
 

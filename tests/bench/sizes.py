@@ -47,7 +47,7 @@ def steps():
     ]:
         image = saved("x.png", photograph(width, height).convert("L" if channels == 1 else "RGB"))
         operations = step_operations(width * height, channels, **options)
-        count = int(np.clip(4e10 / operations, 20, 300))
+        count = int(np.clip(4e10 / operations, 100, 300))
         short, long = (
             min(
                 measure("synth", [image], "x.npy", method="lbfgs", tolerance=0, steps=n, **options)[
