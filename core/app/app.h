@@ -85,7 +85,7 @@ class App {
   unsigned job_groups() const;
   JobRequest job_request() const;
   void refuse(const std::string& reason, const std::string& file = "");
-  void turn_to(std::string_view page);
+  void turn_to(std::string_view name);
   void hand_over();
   void check_names(std::string_view setting, const std::vector<std::string_view>& known);
 

@@ -60,15 +60,15 @@ void App::open_files(std::vector<NamedFile> files) {
   for (NamedFile& file : files) {
     std::ranges::replace(file.name, kImageSeparator, '_');
     const std::string name = file.name;
-    open(std::move(file),
-         [this, opened, name, last = &file == &files.back()](const std::string& error) {
-           if (error.empty()) {
-             opened->push_back(name);
-           } else {
-             tell(error, true);
-           }
-           if (last) use_files(*opened);
-         });
+    const bool last = &file == &files.back();
+    open(std::move(file), [this, opened, name, last](const std::string& error) {
+      if (error.empty()) {
+        opened->push_back(name);
+      } else {
+        tell(error, true);
+      }
+      if (last) use_files(*opened);
+    });
   }
 }
 
