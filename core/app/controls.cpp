@@ -46,6 +46,7 @@ void draw_control(Scene& scene, const Control& control, float width) {
   } else {
     label(scene.ui, control.label, width);
     std::vector<Chip> items;
+    items.reserve(stops.size() + 1);
     for (const Control::Stop& stop : stops) {
       items.push_back({name + "=" + stop.value, stop.text(), std::ssize(items) == state.stop});
     }
@@ -70,6 +71,7 @@ void rule(const Ui& ui, float width) {
 void draw_exports(Scene& scene, float width) {
   const Page& page = scene.app.page();
   std::vector<Chip> items;
+  items.reserve(page.saves.size());
   for (const std::string_view what : page.saves)
     items.push_back({"save-" + std::string(what), what == "jpeg" ? "JPEG" : capitalized(what)});
   actions(scene, "Save", items, width);
@@ -83,6 +85,7 @@ void draw_contents(Scene& scene, float width, bool& advanced) {
   App& app = scene.app;
   const Page& page = app.page();
   std::vector<Chip> presets;
+  presets.reserve(page.presets.size());
   for (const Preset& preset : page.presets) {
     presets.push_back({"preset-" + std::to_string(presets.size()), std::string(preset.label),
                        app.matches(preset)});

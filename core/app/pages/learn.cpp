@@ -83,9 +83,9 @@ void draw_race(Scene& scene, float width) {
 
 void draw_spectrum(Scene& scene, float width) {
   const std::span spectrum = scene.shown.series("input_spectrum");
-  std::vector<float> frequencies;
+  std::vector<float> frequencies(spectrum.size());
   for (std::size_t k = 0; k < spectrum.size(); ++k) {
-    frequencies.push_back(0.5F * static_cast<float>(k) / static_cast<float>(spectrum.size() - 1));
+    frequencies[k] = 0.5F * static_cast<float>(k) / static_cast<float>(spectrum.size() - 1);
   }
   panel_title(scene.ui, "The images' spectrum", width);
   {

@@ -38,7 +38,7 @@ std::string shortened(ImFont* font, std::string_view text, float width) {
   const char* end = nullptr;
   font->CalcTextSizeA(font->FontSize, width - text_width(font, "…"), 0, text.data(),
                       text.data() + text.size(), &end);
-  return std::string(text.data(), end) + "…";
+  return std::string(text.substr(0, end - text.data())) + "…";
 }
 
 float paragraph_height(ImFont* font, std::string_view text, float width) {
