@@ -6,7 +6,7 @@ option(LOWDIM_BUILD_APP "Build the front end, which needs SDL2 and Dear ImGui" $
 option(LOWDIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LOWDIM_WASM_THREADS "Under Emscripten, build for shared memory and threads" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

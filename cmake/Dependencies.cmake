@@ -51,10 +51,6 @@ lowdim_dependency(kissfft https://github.com/mborgerding/kissfft.git 131.1.0 INC
 lowdim_dependency(json https://github.com/nlohmann/json.git v3.11.3 INCLUDE include)
 lowdim_dependency(stb https://github.com/nothings/stb.git
   5c205738c191bcb0abc65c4febfa9bd25ff35234 INCLUDE .)
-lowdim_dependency(fmt https://github.com/fmtlib/fmt.git 10.1.1
-  INCLUDE include SOURCES src/format.cc)
-# Clang 20 and later reject the way in which this release checks its own format strings.
-target_compile_definitions(lowdim_fmt PRIVATE $<$<CXX_COMPILER_ID:Clang>:FMT_CONSTEVAL=>)
 
 lowdim_dependency(highway https://github.com/google/highway.git 1.2.0
   INCLUDE . SOURCES hwy/abort.cc hwy/per_target.cc hwy/targets.cc)

@@ -24,7 +24,7 @@ foreach(path IN LISTS files)
   string(APPEND table "{\"${name}\", ${array}},")
 endforeach()
 file(WRITE ${output} "// NOLINTBEGIN
-#include \"lowdim/embedded.h\"
+#include \"io/embedded.h\"
 namespace lowdim {
 namespace {
 ${arrays}const EmbeddedFile files[] = {${table}};

@@ -7,7 +7,7 @@ endif()
 # optimized.
 add_compile_options(-fsanitize=${LOWDIM_SANITIZE} -fno-sanitize-recover=all -gline-tables-only)
 function(lowdim_optimize_kernels)
-  file(GLOB kernels core/lowdim/compute/*.cpp core/lowdim/optimize/*.cpp)
+  file(GLOB kernels core/src/compute/*.cpp core/src/optimize/*.cpp core/src/denoise/*.cpp)
   set_property(SOURCE ${kernels} TARGET_DIRECTORY lowdim APPEND PROPERTY COMPILE_OPTIONS -O1)
 endfunction()
 cmake_language(DEFER CALL lowdim_optimize_kernels)

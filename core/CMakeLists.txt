@@ -1,17 +1,18 @@
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lowdim/*.cpp)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(lowdim STATIC ${library_sources})
 add_library(lowdim::lowdim ALIAS lowdim)
 lowdim_compile_options(lowdim)
-target_compile_features(lowdim PUBLIC cxx_std_20)
-target_include_directories(lowdim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_compile_features(lowdim PUBLIC cxx_std_23)
+target_include_directories(lowdim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/src>)
 target_link_libraries(lowdim
-  PUBLIC lowdim_fmt lowdim_json
-  PRIVATE lowdim_eigen lowdim_kissfft lowdim_highway lowdim_stb
+  PUBLIC lowdim_json
+  PRIVATE lowdim_eigen lowdim_kissfft lowdim_highway
           lowdim_png lowdim_jpeg lowdim_tiff lowdim_webp lowdim_zlib)
-set_property(SOURCE lowdim/version.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE src/version.cpp PROPERTY COMPILE_DEFINITIONS
   LOWDIM_VERSION="${PROJECT_VERSION}")
 # Lets the compiler drop products with a twiddle factor of zero.
-set_property(SOURCE lowdim/compute/fft.cpp PROPERTY COMPILE_OPTIONS
+set_property(SOURCE src/compute/fft.cpp PROPERTY COMPILE_OPTIONS
   "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffinite-math-only;-fno-signed-zeros>")
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
@@ -26,9 +27,15 @@ target_compile_definitions(lowdim_highway PUBLIC "HWY_DISABLED_TARGETS=(~(${simd
 set(assets ${PROJECT_SOURCE_DIR}/assets)
 file(GLOB banks CONFIGURE_DEPENDS ${assets}/banks/*.npz)
 lowdim_embed(lowdim embedded_banks ${banks})
-lowdim_embed(lowdim embedded_fonts ${assets}/fonts/Inter-Regular.otf ${assets}/fonts/Inter-SemiBold.otf)
 
-add_subdirectory(engine)
+file(GLOB views_sources CONFIGURE_DEPENDS views/*.cpp)
+add_library(lowdim_views STATIC EXCLUDE_FROM_ALL ${views_sources})
+lowdim_compile_options(lowdim_views)
+target_include_directories(lowdim_views PUBLIC .)
+target_link_libraries(lowdim_views PUBLIC lowdim PRIVATE lowdim_stb)
+lowdim_embed(lowdim_views embedded_fonts ${assets}/fonts/Inter-Regular.otf ${assets}/fonts/Inter-SemiBold.otf)
+
+add_subdirectory(protocol)
 if(LOWDIM_BUILD_APP)
   add_subdirectory(app)
 endif()

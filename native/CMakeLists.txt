@@ -3,7 +3,7 @@ file(GLOB system_sources CONFIGURE_DEPENDS system/*.cpp)
 add_library(lowdim_system STATIC ${system_sources})
 lowdim_compile_options(lowdim_system)
 target_include_directories(lowdim_system PUBLIC .)
-target_link_libraries(lowdim_system PUBLIC lowdim)
+target_link_libraries(lowdim_system PUBLIC lowdim_views)
 file(GLOB photos CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/photos/*.png)
 lowdim_embed(lowdim_system embedded_photos ${photos})
 

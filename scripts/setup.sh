@@ -69,7 +69,7 @@ need_sources() {
 need_compiler() {
   need_packages g++ cmake ninja-build ccache git
   if has ccache; then export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
-  need_sources eigen:eigen3 kissfft:kissfft json:nlohmann-json3 stb:libstb fmt:fmtlib \
+  need_sources eigen:eigen3 kissfft:kissfft json:nlohmann-json3 stb:libstb \
     highway:highway zlib:zlib png:libpng1.6 jpeg:libjpeg-turbo tiff:tiff webp:libwebp \
     cli11:cli11 xxhash:xxhash
 }

@@ -1,25 +1,24 @@
 # The WebAssembly modules. build.mjs puts them together with the TypeScript into a site.
 
 # Jobs keep their speed. What only carries requests, options and rare files is built to be small.
-foreach(name engine messages fmt jpeg png tiff webp)
+foreach(name engine messages jpeg png tiff webp)
   target_compile_options(lowdim_${name} PRIVATE -Oz)
 endforeach()
+target_compile_options(lowdim_views PRIVATE -Os)
 target_compile_options(lowdim_zlib PRIVATE -Os)
 target_compile_definitions(lowdim_zlib PRIVATE DYNAMIC_CRC_TABLE)
-target_compile_definitions(lowdim_fmt PRIVATE FMT_USE_LONG_DOUBLE=0 FMT_REDUCE_INT_INSTANTIATIONS=1
-  "FMT_STATIC_THOUSANDS_SEPARATOR=','")  # no <locale>
 
 function(lowdim_optimize level)
-  list(TRANSFORM ARGN REPLACE ".+" ${PROJECT_SOURCE_DIR}/core/lowdim/\\0.cpp)
+  list(TRANSFORM ARGN REPLACE ".+" ${PROJECT_SOURCE_DIR}/core/src/\\0.cpp)
   file(GLOB sources ${ARGN})
   set_property(SOURCE ${sources} TARGET_DIRECTORY lowdim APPEND PROPERTY COMPILE_OPTIONS ${level})
 endfunction()
-lowdim_optimize(-Oz json image/np* image/tiff* model/model_files optimize/state
+lowdim_optimize(-Oz io/json io/np* io/tiff* model/model_files optimize/state
   jobs/checkpoint jobs/job jobs/options jobs/preparation jobs/resumable_job)
-lowdim_optimize(-Os compute/simd pictures/* texture/texture_* jobs/*synthesis* jobs/training
-  image/bmp image/codecs image/jpeg image/metadata image/noise image/png image/pnm image/zip
+lowdim_optimize(-Os compute/simd texture/texture_* synthesis/synthesis* learning/training
+  io/bmp io/codecs io/jpeg io/metadata image/noise io/png io/pnm io/zip
   learning/exact_terms learning/gradient_scaling learning/training_set
-  model/coarse_map model/edits model/filter_spectra model/map_window)
+  model/coarse_map model/edits model/filter_spectra)
 
 add_library(lowdim_values STATIC EXCLUDE_FROM_ALL bindings/values.cpp)
 lowdim_compile_options(lowdim_values)

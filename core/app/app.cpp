@@ -50,7 +50,7 @@ void App::configure(const std::vector<std::pair<std::string, std::string>>& entr
     const bool window_given = settings().changed().contains("window");
     set(name, value);
     if (window_given && !settings().is("window", window)) {
-      tell(fmt::format("stride '{}' is more than window '{}'", value, window), true);
+      tell(std::format("stride '{}' is more than window '{}'", value, window), true);
       settings().set("window", window);
     }
   }
@@ -74,8 +74,8 @@ void App::check_names(std::string_view setting, const std::vector<std::string_vi
     if (std::ranges::count(known, name) > 0) continue;
     std::string list;
     for (const std::string_view each : known)
-      list += fmt::format("{}{}", list.empty() ? "" : ", ", each);
-    tell(fmt::format("{} '{}' is not one of {}", setting, name, list), true);
+      list += std::format("{}{}", list.empty() ? "" : ", ", each);
+    tell(std::format("{} '{}' is not one of {}", setting, name, list), true);
   }
 }
 
@@ -185,7 +185,7 @@ void App::refuse(const std::string& reason, const std::string& file) {
   std::erase_if(changed, [&](auto name) { return settings().get(name) == accepted.get(name); });
   const auto blamed = [&](std::string_view name) {
     return reason.starts_with(name) || (!file.empty() && settings().get(name) == file) ||
-           reason.find(fmt::format("'{}'", settings().get(name))) != std::string::npos;
+           reason.find(std::format("'{}'", settings().get(name))) != std::string::npos;
   };
   if (std::ranges::any_of(changed, blamed)) std::erase_if(changed, std::not_fn(blamed));
   for (const std::string_view name : changed) set(name, accepted.get(name));

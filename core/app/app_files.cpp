@@ -1,7 +1,6 @@
 // Files in and out, and the other things that a button can ask for.
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <memory>
 #include <utility>
 
@@ -22,7 +21,7 @@ void App::open(NamedFile file, std::function<void(const std::string& error)> the
                                     session_.engine_number()};
                   }
                   for (const std::string& notice : outcome.notices) {
-                    tell(fmt::format("'{}': {}", name, notice));
+                    tell(std::format("'{}': {}", name, notice));
                   }
                   then(outcome.error);
                 });
@@ -104,7 +103,7 @@ void App::hand_over() {
   }
   session_.save("bank", [this](Outcome outcome) {
     if (!outcome.error.empty()) return tell(outcome.error, true);
-    open_files({{fmt::format("learned-{}.npz", ++banks_learned_), std::move(outcome.file)}});
+    open_files({{std::format("learned-{}.npz", ++banks_learned_), std::move(outcome.file)}});
   });
 }
 

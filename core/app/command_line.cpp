@@ -1,6 +1,5 @@
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "app/settings.h"
 
@@ -8,7 +7,7 @@ namespace lowdim::app {
 namespace {
 
 std::string path_word(const std::string& name) {
-  if (std::ranges::count(kPhotoNames, name) > 0) return fmt::format("assets/photos/{}.png", name);
+  if (std::ranges::count(kPhotoNames, name) > 0) return std::format("assets/photos/{}.png", name);
   return shell_quoted(name.starts_with('-') ? "./" + name : name);
 }
 
@@ -28,13 +27,13 @@ std::string output_stem(const Settings& settings, std::string_view what) {
   if (what == "bank") return "bank";
   std::string name = settings.images().front();
   name.erase(0, name.find_last_of("/\\") + 1);
-  return fmt::format("{}-{}", name.substr(0, name.rfind('.')),
+  return std::format("{}-{}", name.substr(0, name.rfind('.')),
                      what == "image" ? settings.page().command : what);
 }
 
 std::string command_line(const Settings& settings, unsigned groups) {
   const Page& page = settings.page();
-  std::string line = fmt::format("lowdim {}", page.command);
+  std::string line = std::format("lowdim {}", page.command);
   const bool trains = page.command == "train";
   if (page.command == "denoise" && settings.number("add-noise") > 0) {
     // The command adds no noise, so it takes the image that the page saves.
@@ -46,9 +45,9 @@ std::string command_line(const Settings& settings, unsigned groups) {
   if (settings.mixes()) line += " --mix-with " + path_word(settings.get("mix-with"));
   for (const auto& [name, value] : settings.job_options(groups)) {
     if (find_option(name).kind == Option::Kind::kSwitch) {
-      line += fmt::format(" --{}{}", value == "true" ? "" : "no-", name);
+      line += std::format(" --{}{}", value == "true" ? "" : "no-", name);
     } else {
-      line += fmt::format(" --{} {}", name, path_word(value));
+      line += std::format(" --{} {}", name, path_word(value));
     }
   }
   return line + " -o " + path_word(trains ? "bank.npz" : output_stem(settings, "image") + ".png");

@@ -5,7 +5,7 @@
 #include "app/scene.h"
 #include "app/widgets/buttons.h"
 #include "app/widgets/text.h"
-#include "lowdim/compute/floats.h"
+#include "compute/floats.h"
 
 namespace lowdim::app {
 namespace {

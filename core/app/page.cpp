@@ -1,9 +1,8 @@
 #include "app/page.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "app/pages/pages.h"
 #include "app/settings.h"
@@ -22,7 +21,7 @@ const Page& find_page(std::string_view name) {
   std::string names;
   for (const Page& page : pages()) {
     if (page.name == name) return page;
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", page.name);
+    names += std::format("{}{}", names.empty() ? "" : ", ", page.name);
   }
   throw UsageError("page '{}' is not one of {}", name, names);
 }

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/message.h"
+#include "protocol/message.h"
 
 // A page is data, from which both the ImGui app and an embedded figure's HTML controls are made.
 namespace lowdim::app {

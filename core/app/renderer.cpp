@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "app/gl.h"
-#include "lowdim/embedded.h"
-#include "lowdim/pictures/colours.h"
+#include "io/embedded.h"
+#include "views/colours.h"
 
 namespace lowdim {
 
@@ -22,7 +22,7 @@ unsigned link_program(std::string_view version, std::string_view fragment_file) 
   for (const auto& [stage, file] :
        {std::pair<GLenum, std::string_view>(GL_VERTEX_SHADER, "quad.vert"),
         {GL_FRAGMENT_SHADER, fragment_file}}) {
-    const std::string source = fmt::format("{}\nprecision highp float;\n{}", version,
+    const std::string source = std::format("{}\nprecision highp float;\n{}", version,
                                            as_text(find_embedded(embedded_shaders(), file)));
     const char* text = source.c_str();
     const unsigned shader = glCreateShader(stage);

@@ -7,7 +7,7 @@
 #include "app/page.h"
 #include "app/shell.h"
 #include "app/shown.h"
-#include "lowdim/jobs/job.h"
+#include "jobs/job.h"
 
 namespace lowdim::app {
 

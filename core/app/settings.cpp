@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "image/transform.h"
 #include "lowdim/error.h"
-#include "lowdim/image/transform.h"
 
 namespace lowdim::app {
 namespace {
@@ -78,7 +78,7 @@ std::string canonical(const Option& option, const std::string& text) {
   option.set(options, given);
   if (option.read) return option.text(options);
   if (option.kind == kSwitch) return canonical(find_option("grey"), given);
-  return option.kind == kNumber || option.kind == kInteger ? fmt::format("{}", std::stod(text))
+  return option.kind == kNumber || option.kind == kInteger ? std::format("{}", std::stod(text))
                                                            : text;
 }
 
@@ -143,7 +143,7 @@ void Settings::set(std::string_view name, const std::string& text) {
 
 void Settings::set_number(std::string_view name, double value) {
   const Option& option = find_setting(name);
-  set(name, fmt::format("{:.4g}", std::clamp(value, option.least, option.greatest)));
+  set(name, std::format("{:.4g}", std::clamp(value, option.least, option.greatest)));
 }
 
 void Settings::reset(std::string_view name) { values_.erase(std::string(name)); }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/page.h"
-#include "lowdim/jobs/options.h"
+#include "jobs/options.h"
 
 namespace lowdim::app {
 

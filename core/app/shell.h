@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "io/json.h"
 #include "lowdim/bytes.h"
-#include "lowdim/json.h"
 
 namespace lowdim::app {
 

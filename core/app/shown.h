@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "engine/message.h"
+#include "protocol/message.h"
 
 namespace lowdim::app {
 

@@ -1,17 +1,18 @@
-#include <fmt/format.h>
+#include <format>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "cli/batch.h"
 #include "cli/command.h"
+#include "io/text.h"
 #include "lowdim/version.h"
 
 namespace lowdim::cli {
 namespace {
 
 std::string placeholder(const Option& option) {
-  if (option.kind == Option::Kind::kChoice) return fmt::to_string(fmt::join(option.choices, "|"));
+  if (option.kind == Option::Kind::kChoice) return joined(option.choices, "|");
   if (option.kind == Option::Kind::kText) return "TEXT";
   return option.kind == Option::Kind::kInteger ? "N" : "X";
 }
@@ -23,7 +24,7 @@ void add_option(CLI::App& parser, const Option& option, Invocation& call) {
   };
   const std::string usual = option.text(Options());
   const std::string help =
-      fmt::format("{} [{}]", option.help, usual.empty() ? option.when_absent : usual);
+      std::format("{} [{}]", option.help, usual.empty() ? option.when_absent : usual);
   if (option.kind == Option::Kind::kSwitch) {
     // Both are taken, and the help lists the one that changes something.
     const bool on = option.get(Options()) == OptionValue(true);
@@ -33,10 +34,10 @@ void add_option(CLI::App& parser, const Option& option, Invocation& call) {
         ->group(on ? "" : "Options");
     parser
         .add_flag_callback(
-            "--no-" + name, [store] { store(false); }, fmt::format("Turn off: {}", option.help))
+            "--no-" + name, [store] { store(false); }, std::format("Turn off: {}", option.help))
         ->group(on ? "Options" : "");
   } else {
-    parser.add_option_function<std::string>(fmt::format("--{}", option.name), store, help)
+    parser.add_option_function<std::string>(std::format("--{}", option.name), store, help)
         ->type_name(placeholder(option))
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   }
@@ -95,7 +96,7 @@ void add_command(CLI::App& program, const Command& command, Invocation& call) {
   const auto add_input = [&call](const std::string& name) { call.inputs.emplace_back(name); };
   const bool each = command.inputs == Command::Inputs::kEach;
   const std::string inputs_help =
-      fmt::format("{}{}", command.inputs_help, each ? "; or many, or folders of them" : "");
+      std::format("{}{}", command.inputs_help, each ? "; or many, or folders of them" : "");
   if (command.inputs == Command::Inputs::kOne) {
     parser.add_option_function<std::string>("input", add_input, inputs_help)->required();
   } else if (command.inputs != Command::Inputs::kNone) {
@@ -106,7 +107,7 @@ void add_command(CLI::App& program, const Command& command, Invocation& call) {
         ->required(each);
   }
   add_path(parser, "-o,--output", call.output,
-           fmt::format("{}{}", command.output_help, each ? "; or a folder for many" : ""))
+           std::format("{}{}", command.output_help, each ? "; or a folder for many" : ""))
       ->type_name("PATH")
       ->required();
   for (const Option& option : option_table()) {
@@ -126,7 +127,7 @@ std::optional<Invocation> parse_arguments(int count, char** arguments) {
   Invocation call;
   CLI::App program("Learn small filter banks, and synthesize images from their covariance maps.",
                    "lowdim");
-  program.set_version_flag("--version", fmt::format("lowdim {}", version()));
+  program.set_version_flag("--version", std::format("lowdim {}", version()));
   program.require_subcommand(0, 1);
   program.footer("Start with: lowdim demo -o demo.png");
   program.get_formatter()->column_width(36);
@@ -138,7 +139,7 @@ std::optional<Invocation> parse_arguments(int count, char** arguments) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see 'lowdim {}--help'", error.what(),
-                     call.command ? fmt::format("{} ", call.command->name) : "");
+                     call.command ? std::format("{} ", call.command->name) : "");
   }
   if (!call.command) throw UsageError("no command was given; see 'lowdim --help'");
   check(call.options);

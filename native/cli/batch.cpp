@@ -7,8 +7,8 @@
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/results.h"
-#include "lowdim/image/number_scanner.h"
-#include "lowdim/jobs/job.h"
+#include "io/number_scanner.h"
+#include "jobs/job.h"
 #include "lowdim/version.h"
 #include "system/signals.h"
 
@@ -73,7 +73,7 @@ std::vector<Path> find_inputs(const Invocation& call) {
       continue;
     }
     for (const Path& path : list_folder(input)) {
-      is_input(path) ? add(path) : tell(fmt::format("skipped '{}': not an image", path.string()));
+      is_input(path) ? add(path) : tell(std::format("skipped '{}': not an image", path.string()));
     }
   }
   if (inputs.empty()) throw Error("'{}' holds no image or map", call.inputs[0].string());
@@ -84,7 +84,7 @@ std::vector<Path> find_inputs(const Invocation& call) {
 Json comparable(const Json& settings) {
   Json copy = Json::parse(to_text(settings));
   for (const char* key : {"bank", "second_bank", "start", "mask", "mix_with"}) {
-    if (copy.contains(fmt::format("{}_xxh128", key))) copy.erase(key);
+    if (copy.contains(std::format("{}_xxh128", key))) copy.erase(key);
   }
   return copy;
 }
@@ -141,7 +141,7 @@ class Batch {
     } catch (const Error& error) {
       record["error"] = error.what();
     } catch (const std::bad_alloc&) {
-      record["error"] = fmt::format("'{}': out of memory", input.string());
+      record["error"] = std::format("'{}': out of memory", input.string());
     }
     if (record.contains("error")) tell_once(record["error"]);
     // An earlier result that still stands keeps its record, which says how it was made.
@@ -156,8 +156,8 @@ class Batch {
 
   std::string output_name(const Path& input, int seed) const {
     const bool image = (one_.command->groups & Option::kWriting) != 0;
-    return fmt::format("{}{}.{}", input.stem().string(),
-                       has_seeds() ? fmt::format("-seed{:03}", seed) : "",
+    return std::format("{}{}.{}", input.stem().string(),
+                       has_seeds() ? std::format("-seed{:03}", seed) : "",
                        !image                ? "npz"
                        : one_.format.empty() ? "png"
                                              : one_.format);
@@ -250,8 +250,8 @@ Json run_batch(const Invocation& call, Compute& compute) {
   const std::size_t total = inputs.size() * seeds.size();
   for (std::size_t index = 0; index < total && !interrupted(); ++index) {
     const double left = stopwatch.seconds() / counts["made"] * static_cast<double>(total - index);
-    set_status_prefix(fmt::format("[{} of {}{}] ", index + 1, total,
-                                  counts["made"] > 0 ? fmt::format(", {:.0f} s to go", left) : ""));
+    set_status_prefix(std::format("[{} of {}{}] ", index + 1, total,
+                                  counts["made"] > 0 ? std::format(", {:.0f} s to go", left) : ""));
     show_status("reading");
     ++counts[batch.make(inputs[index / seeds.size()], seeds[index % seeds.size()])];
   }

@@ -5,9 +5,9 @@
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/running.h"
-#include "lowdim/image/export.h"
-#include "lowdim/jobs/denoising.h"
-#include "lowdim/jobs/restoration.h"
+#include "denoise/denoising.h"
+#include "denoise/restoration.h"
+#include "io/export.h"
 
 namespace lowdim::cli {
 
@@ -25,7 +25,7 @@ Json run_denoise(const Invocation& call, Compute& compute) {
   run_with_progress(*denoising, "denoising");
   image = denoising->image();
   if (const std::optional notice = round_for_output(image, depth)) {
-    tell(fmt::format("'{}': {}", call.output.string(), *notice));
+    tell(std::format("'{}': {}", call.output.string(), *notice));
   }
   Json report = denoising->full_report();
   Json settings = call.settings(compute);
@@ -43,7 +43,7 @@ Json run_restore(const Invocation& call, Compute& compute) {
   run_with_progress(*restoration, "restoring");
   DecodedImage decoded = restoration->decoded();
   for (const std::string& notice : decoded.notices)
-    tell(fmt::format("'{}': {}", path.string(), notice));
+    tell(std::format("'{}': {}", path.string(), notice));
   quantize(decoded.image, depth);
   Json report = restoration->report();
   save_image(call, decoded.image, call.settings(compute), report);

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "lowdim/compute/compute.h"
-#include "lowdim/jobs/options.h"
+#include "compute/compute.h"
+#include "jobs/options.h"
 #include "system/files.h"
 
 namespace lowdim::cli {

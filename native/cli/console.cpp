@@ -1,10 +1,10 @@
 #include "cli/console.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdio>
+#include <format>
 #include <nlohmann/json.hpp>
+#include <print>
 #include <set>
 
 #include "lowdim/error.h"
@@ -23,7 +23,7 @@ std::string status_prefix;
 std::string printable(std::string_view text) {
   std::string result;
   for (const unsigned char byte : text) {
-    result += byte < ' ' || byte == 0x7f ? fmt::format("\\x{:02x}", byte)
+    result += byte < ' ' || byte == 0x7f ? std::format("\\x{:02x}", byte)
                                          : std::string(1, static_cast<char>(byte));
   }
   return result;
@@ -34,12 +34,12 @@ void print_fields(const Json& report, int indent) {
     std::string label = std::string(indent, ' ') + key;
     std::ranges::replace(label, '_', ' ');
     if (value.is_object()) {
-      fmt::print("{}\n", label);
+      std::print("{}\n", label);
       print_fields(value, indent + 2);
     } else if (value.is_number_float()) {
-      fmt::print("{:<24}{:.4g}\n", label, value.get<double>());
+      std::print("{:<24}{:.4g}\n", label, value.get<double>());
     } else {
-      fmt::print("{:<24}{}\n", label,
+      std::print("{:<24}{}\n", label,
                  printable(value.is_string() ? value.get<std::string>() : to_text(value)));
     }
   }
@@ -49,7 +49,7 @@ void print_fields(const Json& report, int indent) {
 
 void tell(std::string_view message) {
   show_status("");
-  std::fputs(fmt::format("lowdim: {}\n", printable(message)).c_str(), stderr);
+  std::fputs(std::format("lowdim: {}\n", printable(message)).c_str(), stderr);
 }
 
 void tell_once(const std::string& message) {
@@ -60,7 +60,7 @@ void tell_once(const std::string& message) {
 void print_report(const Json& report, bool as_json) {
   show_status("");
   if (as_json) {
-    fmt::print("{}\n", to_text(report));
+    std::print("{}\n", to_text(report));
   } else {
     print_fields(report, 0);
   }
@@ -71,7 +71,7 @@ void show_status(std::string_view text) {
   static const bool terminal = isatty(fileno(stderr)) != 0;
   if (!terminal) return;
   const std::string line = text.empty() ? "" : status_prefix + printable(text);
-  std::fputs(fmt::format("\r\033[K{}", line).c_str(), stderr);
+  std::fputs(std::format("\r\033[K{}", line).c_str(), stderr);
 }
 
 void set_status_prefix(std::string prefix) { status_prefix = std::move(prefix); }

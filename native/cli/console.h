@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "lowdim/json.h"
+#include "io/json.h"
 
 namespace lowdim::cli {
 

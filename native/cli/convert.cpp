@@ -2,7 +2,7 @@
 
 #include "cli/inputs.h"
 #include "cli/outputs.h"
-#include "lowdim/image/export.h"
+#include "io/export.h"
 
 namespace lowdim::cli {
 

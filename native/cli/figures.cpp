@@ -1,14 +1,14 @@
-#include "lowdim/figures/figures.h"
+#include "views/figures.h"
 
 #include <functional>
 #include <nlohmann/json.hpp>
 
 #include "cli/console.h"
 #include "cli/inputs.h"
-#include "lowdim/image/codecs.h"
-#include "lowdim/jobs/job.h"
-#include "lowdim/pictures/layout.h"
+#include "io/codecs.h"
+#include "jobs/job.h"
 #include "system/photos.h"
+#include "views/layout.h"
 
 namespace lowdim::cli {
 namespace {
@@ -45,12 +45,12 @@ Json run_figures(const Invocation& call, Compute& compute) {
   std::string table = "| Figure | Quantity | Ours | The paper's |\n|---|---|---|---|\n";
   int number = 0;
   for (const std::function<Figure()>& compute_figure : figures) {
-    show_status(fmt::format("figure {} of {}", ++number, std::size(figures)));
+    show_status(std::format("figure {} of {}", ++number, std::size(figures)));
     const Figure figure = compute_figure();
-    write_file(call.output / fmt::format("figure{}.png", number),
+    write_file(call.output / std::format("figure{}.png", number),
                encode_image(sheet(figure.picture), ImageFormat::kPng));
     for (const auto& [quantity, ours, papers] : figure.findings) {
-      table += fmt::format("| {} | {} | {} | {} |\n", number, quantity, ours, papers);
+      table += std::format("| {} | {} | {} | {} |\n", number, quantity, ours, papers);
     }
   }
   show_status("");

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "cli/console.h"
-#include "lowdim/image/codecs.h"
-#include "lowdim/model/model_files.h"
+#include "io/codecs.h"
+#include "model/model_files.h"
 #include "system/memory.h"
 
 namespace lowdim::cli {
@@ -21,7 +21,7 @@ Image decode_input_image(const Path& path, ByteView bytes, const Options& option
     reading.check = check;
     DecodedImage decoded = decode_image(bytes, path.string(), reading);
     for (const std::string& notice : decoded.notices) {
-      tell_once(fmt::format("'{}': {}", path.string(), notice));
+      tell_once(std::format("'{}': {}", path.string(), notice));
     }
     return std::move(decoded.image);
   });
@@ -69,7 +69,7 @@ Banks read_banks(const Options& options, Option::Group job) {
 
 std::string checksum(ByteView bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  return std::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 }  // namespace lowdim::cli

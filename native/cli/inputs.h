@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "lowdim/jobs/preparation.h"
+#include "jobs/preparation.h"
 
 // Reading what a command names, with errors and notices that name the file.
 namespace lowdim::cli {

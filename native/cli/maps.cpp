@@ -3,9 +3,9 @@
 
 #include "cli/inputs.h"
 #include "cli/outputs.h"
-#include "lowdim/jobs/job.h"
-#include "lowdim/jobs/preparation.h"
-#include "lowdim/model/model_files.h"
+#include "jobs/job.h"
+#include "jobs/preparation.h"
+#include "model/model_files.h"
 
 namespace lowdim::cli {
 namespace {

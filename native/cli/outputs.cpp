@@ -5,7 +5,7 @@
 
 #include "cli/console.h"
 #include "cli/inputs.h"
-#include "lowdim/jobs/job.h"
+#include "jobs/job.h"
 #include "lowdim/version.h"
 
 namespace lowdim::cli {
@@ -114,7 +114,7 @@ void save_result(const Invocation& call, ByteView bytes, Json& report) {
     write_file(marker, bytes_of(to_text(report) + '\n'));
   }
   write_file(path, bytes);
-  tell(fmt::format("interrupted; '{}' holds the unfinished result", path.string()));
+  tell(std::format("interrupted; '{}' holds the unfinished result", path.string()));
 }
 
 void save_image(const Invocation& call, const Image& image, const Json& settings, Json& report) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "lowdim/image/codecs.h"
+#include "io/codecs.h"
 
 // Writing a command's results, so that no input is lost and none passes for more than it is.
 namespace lowdim::cli {

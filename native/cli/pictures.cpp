@@ -5,15 +5,15 @@
 #include "cli/outputs.h"
 #include "cli/running.h"
 #include "cli/training_images.h"
-#include "lowdim/image/codecs.h"
-#include "lowdim/jobs/preparation.h"
-#include "lowdim/jobs/synthesis.h"
-#include "lowdim/jobs/training.h"
-#include "lowdim/model/model_files.h"
-#include "lowdim/pictures/layout.h"
-#include "lowdim/pictures/model_pictures.h"
+#include "io/codecs.h"
+#include "jobs/preparation.h"
+#include "learning/training.h"
+#include "model/model_files.h"
+#include "synthesis/synthesis.h"
 #include "system/memory.h"
 #include "system/photos.h"
+#include "views/layout.h"
+#include "views/model_pictures.h"
 
 namespace lowdim::cli {
 namespace {
@@ -62,7 +62,7 @@ Json run_demo(const Invocation& call, Compute& compute) {
   report["seconds"] = stopwatch.seconds();
   const Image lower = stacked(
       {heading("A photograph from the local covariances of their responses"),
-       caption(fmt::format("Window {}, stride {}: {} measurements for {} pixels.", options.window,
+       caption(std::format("Window {}, stride {}: {} measurements for {} pixels.", options.window,
                            options.stride, map.measurements(), original.pixels())),
        draw_synthesis(original, image)});
   save_image(call, sheet(stacked({draw_bank(compute, bank), lower}, 28)), call.settings(compute),

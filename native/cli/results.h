@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "lowdim/json.h"
+#include "io/json.h"
 #include "system/files.h"
 
 namespace lowdim::cli {

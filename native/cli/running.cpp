@@ -1,7 +1,7 @@
 #include "cli/running.h"
 
 #include "cli/console.h"
-#include "lowdim/image/codecs.h"
+#include "io/codecs.h"
 #include "system/signals.h"
 
 namespace lowdim::cli {
@@ -21,7 +21,7 @@ void run(Job& job, std::string_view activity, const std::function<void()>& after
     shown = job.seconds();
     const double left =
         (shown - first_second) / (job.steps() - first_step) * (job.most_steps() - job.steps());
-    show_status(fmt::format("{}: step {} of at most {}, about {:.0f} s left", activity, job.steps(),
+    show_status(std::format("{}: step {} of at most {}, about {:.0f} s left", activity, job.steps(),
                             job.most_steps(), left));
   }
   job.interrupt();  // unless it is done
@@ -50,7 +50,7 @@ void run_resumable(const Invocation& call, ResumableJob& job, std::string_view a
     Image frame = draw_frame();
     frame.depth = Depth::k8;
     make_folder(call.frames);
-    write_file(call.frames / fmt::format("step{:06}.png", job.steps()),
+    write_file(call.frames / std::format("step{:06}.png", job.steps()),
                encode_image(frame, ImageFormat::kPng));
   };
   Stopwatch since_checkpoint;

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "cli/command.h"
-#include "lowdim/jobs/resumable_job.h"
+#include "jobs/resumable_job.h"
 
 namespace lowdim::cli {
 

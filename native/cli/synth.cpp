@@ -4,13 +4,13 @@
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/running.h"
-#include "lowdim/image/export.h"
-#include "lowdim/jobs/preparation.h"
-#include "lowdim/jobs/synthesis.h"
-#include "lowdim/model/model_files.h"
-#include "lowdim/pictures/colours.h"
-#include "lowdim/pictures/layout.h"
-#include "lowdim/pictures/model_pictures.h"
+#include "io/export.h"
+#include "jobs/preparation.h"
+#include "model/model_files.h"
+#include "synthesis/synthesis.h"
+#include "views/colours.h"
+#include "views/layout.h"
+#include "views/model_pictures.h"
 
 namespace lowdim::cli {
 namespace {
@@ -99,7 +99,7 @@ Json run_synth(const Invocation& call, Compute& compute) {
   target.seconds += synthesis->seconds();
   synthesis.reset();
   if (const std::optional notice = round_for_output(image, depth)) {
-    tell(fmt::format("'{}': {}", call.output.string(), *notice));
+    tell(std::format("'{}': {}", call.output.string(), *notice));
   }
   report.update(describe_synthesis(compute, image, target.map,
                                    target.original ? &*target.original : nullptr));

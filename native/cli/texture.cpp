@@ -4,9 +4,9 @@
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/running.h"
-#include "lowdim/image/export.h"
-#include "lowdim/jobs/texture_synthesis.h"
-#include "lowdim/pictures/colours.h"
+#include "io/export.h"
+#include "texture/texture_synthesis.h"
+#include "views/colours.h"
 
 namespace lowdim::cli {
 
@@ -35,7 +35,7 @@ Json run_texture(const Invocation& call, Compute& compute) {
 
   Image image = synthesis.image();
   if (const std::optional notice = round_for_output(image, depth)) {
-    tell(fmt::format("'{}': {}", call.output.string(), *notice));
+    tell(std::format("'{}': {}", call.output.string(), *notice));
   }
   Json report = synthesis.full_report(image);
   report["seconds"] = seconds + synthesis.seconds();

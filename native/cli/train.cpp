@@ -5,10 +5,10 @@
 #include "cli/outputs.h"
 #include "cli/running.h"
 #include "cli/training_images.h"
-#include "lowdim/jobs/training.h"
-#include "lowdim/model/model_files.h"
-#include "lowdim/pictures/layout.h"
-#include "lowdim/pictures/model_pictures.h"
+#include "learning/training.h"
+#include "model/model_files.h"
+#include "views/layout.h"
+#include "views/model_pictures.h"
 
 namespace lowdim::cli {
 
@@ -23,7 +23,7 @@ Json run_train(const Invocation& call, Compute& compute) {
   Json report = training.full_report();
   report.update({{"images", count}, {"skipped", images.skipped}});
   if (report["redundant_filters"] > 0 && report["stop_reason"] == "no longer improving") {
-    tell(fmt::format("dead or duplicate filters: {}; try another seed, or fewer filters",
+    tell(std::format("dead or duplicate filters: {}; try another seed, or fewer filters",
                      to_text(report["redundant_filters"])));
   }
   Json settings = call.settings(compute);

@@ -10,7 +10,7 @@ namespace lowdim::cli {
 namespace {
 
 void add_image(const Path& path, ByteView bytes, const Options& options, TrainingSet& set) {
-  show_status(fmt::format("reading image {}", set.added() + 1));
+  show_status(std::format("reading image {}", set.added() + 1));
   Image image = decode_input_image(path, bytes, options);
   concerning(path, [&] { set.add(std::move(image)); });
 }
@@ -27,7 +27,7 @@ void add_folder(const Path& folder, const Options& options, TrainingImages& imag
         add_folder(path, options, images);
       }
     } catch (const Error& error) {
-      tell(fmt::format("skipped {}", error.what()));
+      tell(std::format("skipped {}", error.what()));
       ++images.skipped;
     }
   }
@@ -54,7 +54,7 @@ TrainingImages training_images(std::span<const Path> inputs, Options options) {
     }
   }
   if (images.set.sampled()) {
-    tell(fmt::format("learning from a sample of at most {} megapixels of the {} images",
+    tell(std::format("learning from a sample of at most {} megapixels of the {} images",
                      TrainingSet::kUsualBudget / 1'000'000, images.set.added()));
   }
   return images;

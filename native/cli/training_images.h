@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "lowdim/jobs/options.h"
-#include "lowdim/learning/training_set.h"
+#include "jobs/options.h"
+#include "learning/training_set.h"
 #include "system/files.h"
 
 namespace lowdim::cli {

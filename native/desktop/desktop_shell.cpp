@@ -118,14 +118,14 @@ void DesktopShell::save_file(const std::string& name, ByteView bytes) {
   telling_errors(dialog_thread_, [this, name, bytes = Bytes(bytes.begin(), bytes.end())] {
     for (const std::string& path : ask_where_to_save(name)) {
       write_file(path, bytes);
-      on_interface([this, path] { app_.tell(fmt::format("Saved '{}'", path)); });
+      on_interface([this, path] { app_.tell(std::format("Saved '{}'", path)); });
     }
   });
 }
 
 void DesktopShell::copy_text(const std::string& text) {
   const bool copied = SDL_SetClipboardText(text.c_str()) == 0;
-  app_.tell(fmt::format("{}: {}", copied ? "Copied" : "This could not be copied", text), !copied);
+  app_.tell(std::format("{}: {}", copied ? "Copied" : "This could not be copied", text), !copied);
 }
 
 }  // namespace lowdim::desktop

@@ -4,7 +4,7 @@
 
 #include "app/app.h"
 #include "desktop/worker.h"
-#include "engine/engine.h"
+#include "protocol/engine.h"
 
 namespace lowdim::desktop {
 

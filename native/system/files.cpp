@@ -66,7 +66,7 @@ class Draft {
       if (!std::ofstream(target_, std::ios::app)) throw WriteError(output, last_error());
     }
     if (error) throw WriteError(output, error.message());
-    path_ = target_.parent_path() / fmt::format(".lowdim-{:08x}.tmp", std::random_device()());
+    path_ = target_.parent_path() / std::format(".lowdim-{:08x}.tmp", std::random_device()());
     stream_.open(path_, std::ios::binary);
     if (!stream_) throw WriteError(output, last_error());
   }

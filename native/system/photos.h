@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lowdim/embedded.h"
+#include "io/embedded.h"
 
 namespace lowdim {
 

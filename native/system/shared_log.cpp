@@ -69,7 +69,7 @@ void append_line(const Path& path, std::string_view line) {
   const LockedFile file(path);
   const long size = file.size();
   const bool torn = size > 0 && file.read(size - 1, 1) != "\n";
-  const std::string text = fmt::format("{}{}\n", torn ? "\n" : "", line);
+  const std::string text = std::format("{}{}\n", torn ? "\n" : "", line);
   std::fseek(file.get(), 0, SEEK_END);
   if (std::fwrite(text.data(), 1, text.size(), file.get()) == text.size()) return;
   const std::string cause = std::generic_category().message(errno);

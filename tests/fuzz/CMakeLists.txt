@@ -7,8 +7,8 @@ if(NOT LOWDIM_FUZZ)
 endif()
 
 # Only the parsers report their coverage, which would slow the kernels tenfold.
-set(library ${PROJECT_SOURCE_DIR}/core/lowdim)
-file(GLOB parsers ${library}/image/*.cpp ${library}/model/model_files.cpp
+set(library ${PROJECT_SOURCE_DIR}/core/src)
+file(GLOB parsers ${library}/io/*.cpp ${library}/model/model_files.cpp
   ${library}/jobs/checkpoint.cpp ${library}/jobs/options.cpp ${library}/optimize/state.cpp)
 set_property(SOURCE ${parsers} TARGET_DIRECTORY lowdim
   APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)

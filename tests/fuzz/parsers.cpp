@@ -5,13 +5,13 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "lowdim/image/codecs.h"
-#include "lowdim/image/metadata.h"
-#include "lowdim/image/npy.h"
-#include "lowdim/image/zip.h"
-#include "lowdim/jobs/checkpoint.h"
-#include "lowdim/jobs/options.h"
-#include "lowdim/model/model_files.h"
+#include "io/codecs.h"
+#include "io/metadata.h"
+#include "io/npy.h"
+#include "io/zip.h"
+#include "jobs/checkpoint.h"
+#include "jobs/options.h"
+#include "model/model_files.h"
 
 namespace lowdim::fuzz {
 namespace {

@@ -3,14 +3,14 @@
 
 #include <Eigen/Eigenvalues>
 
+#include "denoise/denoising.h"
+#include "denoise/noise_level.h"
+#include "denoise/restoration.h"
+#include "image/transform.h"
+#include "io/jpeg.h"
 #include "lowdim/error.h"
-#include "lowdim/image/jpeg.h"
-#include "lowdim/image/noise_level.h"
-#include "lowdim/image/transform.h"
-#include "lowdim/jobs/denoising.h"
-#include "lowdim/jobs/restoration.h"
-#include "lowdim/model/edits.h"
-#include "lowdim/model/model_files.h"
+#include "model/edits.h"
+#include "model/model_files.h"
 #include "samples.h"
 
 namespace lowdim::test {

@@ -1,14 +1,14 @@
-#include "lowdim/image/codecs.h"
+#include "io/codecs.h"
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "lowdim/compute/random.h"
+#include "compute/random.h"
+#include "io/image_builder.h"
+#include "io/jpeg.h"
 #include "lowdim/error.h"
-#include "lowdim/image/image_builder.h"
-#include "lowdim/image/jpeg.h"
 
 namespace lowdim {
 namespace {

@@ -3,7 +3,7 @@
 #include <complex>
 #include <numbers>
 
-#include "lowdim/compute/square_fft.h"
+#include "compute/square_fft.h"
 #include "samples.h"
 
 namespace lowdim::test {

@@ -1,13 +1,13 @@
-#include "lowdim/model/local_correlation.h"
+#include "views/local_correlation.h"
 
 #include <doctest/doctest.h>
 
 #include <cmath>
 
-#include "lowdim/image/noise.h"
-#include "lowdim/model/histogram.h"
-#include "lowdim/model/map_window.h"
-#include "lowdim/model/model_files.h"
+#include "image/noise.h"
+#include "model/model_files.h"
+#include "views/histogram.h"
+#include "views/map_window.h"
 
 namespace lowdim {
 namespace {

@@ -95,7 +95,7 @@ TEST_CASE("the map and its gradients follow the definition for random layouts") 
                      trial % 3 == 0 ? Statistic::kVariance : Statistic::kCovariance},
         .edges = inside ? MapLayout::Edges::kInside : MapLayout::Edges::kMirrored,
         .images = inside ? 1 + random.below(3) : 1,
-        .summands = 1 + random.below(trial % 2 == 0 ? 3 : 1)};
+        .components = 1 + random.below(trial % 2 == 0 ? 3 : 1)};
     check_against_definition(layout, 2 + random.below(layout.channels == 1 ? 11 : 3), kernel);
   }
 }

@@ -3,8 +3,8 @@
 
 #include <Eigen/Eigenvalues>
 
-#include "lowdim/compute/field_distance.h"
-#include "lowdim/model/covariance_map.h"
+#include "compute/field_distance.h"
+#include "model/covariance_map.h"
 #include "plain_map.h"
 #include "samples.h"
 

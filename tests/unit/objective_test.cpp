@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "lowdim/learning/exact_terms.h"
-#include "lowdim/learning/gradient_scaling.h"
-#include "lowdim/learning/local_term.h"
-#include "lowdim/learning/spectral_terms.h"
+#include "learning/exact_terms.h"
+#include "learning/gradient_scaling.h"
+#include "learning/local_term.h"
+#include "learning/spectral_terms.h"
 #include "samples.h"
 
 namespace lowdim::test {

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "lowdim/optimize/descent.h"
-#include "lowdim/optimize/lbfgs.h"
+#include "optimize/descent.h"
+#include "optimize/lbfgs.h"
 #include "samples.h"
 
 namespace lowdim::test {

@@ -1,4 +1,4 @@
-#include "lowdim/jobs/options.h"
+#include "jobs/options.h"
 
 #include <doctest/doctest.h>
 

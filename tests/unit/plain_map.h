@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "lowdim/model/map_operator.h"
+#include "model/map_operator.h"
 
 namespace lowdim::test {
 
@@ -95,8 +95,8 @@ class PlainMap {
     const int area = rows_ * columns_;
     for (int cell = 0; cell < field_.cells(); ++cell) {
       const int row = cell / field_.columns;
-      for (int summand = 0; summand < layout_.summands; ++summand) {
-        const int corner = (row / rows * layout_.summands + summand) * field_.order * area +
+      for (int component = 0; component < layout_.components; ++component) {
+        const int corner = (row / rows * layout_.components + component) * field_.order * area +
                            row % rows * stride * columns_ + cell % field_.columns * stride;
         for (int i = 0; i < field_.order; ++i) {
           for (int j = i; j < (field_.diagonal ? i + 1 : field_.order); ++j) {

@@ -5,9 +5,9 @@
 #include <functional>
 #include <vector>
 
-#include "lowdim/compute/random.h"
-#include "lowdim/image/image.h"
-#include "lowdim/model/filter_bank.h"
+#include "compute/random.h"
+#include "lowdim/image.h"
+#include "model/filter_bank.h"
 
 // Inputs and comparisons that several tests share.
 namespace lowdim::test {

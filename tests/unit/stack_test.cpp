@@ -3,12 +3,12 @@
 #include <nlohmann/json.hpp>
 
 #include "lowdim/error.h"
-#include "lowdim/jobs/synthesis.h"
-#include "lowdim/model/luminance.h"
-#include "lowdim/model/model_files.h"
-#include "lowdim/model/whole_operator.h"
+#include "model/luminance.h"
+#include "model/model_files.h"
+#include "model/whole_operator.h"
 #include "plain_map.h"
 #include "samples.h"
+#include "synthesis/synthesis.h"
 
 namespace lowdim::test {
 namespace {
@@ -59,7 +59,7 @@ TEST_CASE("the gradient through two layers agrees with finite differences") {
       INFO(channels, " channels on ", std::string(simd.name));
       MapLoss loss(compute,
                    analyze(compute, leaves(41, 35, channels), two_layers(), {6, 3, statistic}));
-      loss.choose(0.5, 1);
+      loss.set_distance(0.5, 1);
       const std::vector<float> point = leaves(41, 35, channels, 2).values;
       std::vector<float> gradient(point.size());
       std::vector<float> unused(point.size());

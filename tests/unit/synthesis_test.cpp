@@ -1,10 +1,10 @@
-#include "lowdim/jobs/synthesis.h"
+#include "synthesis/synthesis.h"
 
 #include <doctest/doctest.h>
 
 #include "lowdim/error.h"
-#include "lowdim/model/edits.h"
-#include "lowdim/model/model_files.h"
+#include "model/edits.h"
+#include "model/model_files.h"
 #include "samples.h"
 
 namespace lowdim::test {

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "lowdim/jobs/texture_synthesis.h"
-#include "lowdim/model/model_files.h"
+#include "model/model_files.h"
 #include "samples.h"
+#include "texture/texture_synthesis.h"
 
 namespace lowdim::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "lowdim/compute/thread_pool.h"
+#include "compute/thread_pool.h"
 
 #include <doctest/doctest.h>
 

@@ -1,12 +1,12 @@
-#include "lowdim/jobs/training.h"
+#include "learning/training.h"
 
 #include <doctest/doctest.h>
 
 #include <nlohmann/json.hpp>
 
+#include "learning/weight_tuning.h"
 #include "lowdim/error.h"
-#include "lowdim/learning/weight_tuning.h"
-#include "lowdim/model/filter_spectra.h"
+#include "model/filter_spectra.h"
 #include "samples.h"
 
 namespace lowdim::test {

@@ -1,5 +1,5 @@
 // The module that src/worker.ts loads.
-#include "engine/engine.h"
+#include "protocol/engine.h"
 
 #include <emscripten/bind.h>
 #include <emscripten/heap.h>

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "engine/message.h"
+#include "protocol/message.h"
 
 namespace lowdim::web {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <emscripten/val.h>
 
-#include "lowdim/json.h"
+#include "io/json.h"
 
 // Messages as plain JavaScript values, with typed arrays for the binary ones. Both ways copy.
 namespace lowdim::web {

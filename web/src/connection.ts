@@ -2,7 +2,7 @@ import { engines, workerScript } from "./files.js";
 import { canShareMemory, inNode, nodeModule, usableCores, workerAddress } from "./platform.js";
 import type { Setup } from "./worker.js";
 
-/** core/engine/engine.h has the requests and their replies. */
+/** core/protocol/engine.h has the requests and their replies. */
 export interface Reply {
   error?: string;
   usage?: boolean;

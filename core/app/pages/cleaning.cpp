@@ -1,5 +1,5 @@
 // The uses that the paper proposes in section 5: denoising and compression.
-#include <fmt/core.h>
+#include <format>
 
 #include "app/pages/pages.h"
 
@@ -9,14 +9,14 @@ namespace {
 using enum Control::Style;
 
 std::string decibels(const Shown& shown, std::string_view name) {
-  return shown.numbers().contains(name) ? fmt::format("{:.1f} dB", shown.number(name)) : "";
+  return shown.numbers().contains(name) ? std::format("{:.1f} dB", shown.number(name)) : "";
 }
 
 void draw_noisy(Scene& scene, float width) {
   width = image_panel(scene, "original", "Noisy", decibels(scene.shown, "noisy_psnr"),
                       {{"original"}}, width);
   caption(scene.ui,
-          fmt::format("Noise {} {:.1f} levels",
+          std::format("Noise {} {:.1f} levels",
                       scene.settings.get("sigma").empty() ? "estimated at" : "taken as",
                       scene.shown.number("sigma")),
           width);
@@ -34,10 +34,10 @@ void draw_removed(Scene& scene, float width) {
 }
 
 std::string denoise_summary(const Shown& shown, const Settings& /*settings*/) {
-  std::string text = fmt::format("An image with noise of {:.1f} levels, and the same denoised.",
+  std::string text = std::format("An image with noise of {:.1f} levels, and the same denoised.",
                                  shown.number("sigma"));
   if (shown.numbers().contains("psnr")) {
-    text += fmt::format(" Its quality goes from {} to {}.", decibels(shown, "noisy_psnr"),
+    text += std::format(" Its quality goes from {} to {}.", decibels(shown, "noisy_psnr"),
                         decibels(shown, "psnr"));
   }
   return text;
@@ -52,7 +52,7 @@ void draw_coded(Scene& scene, const std::string& name, std::string_view title,
 
 void draw_jpeg(Scene& scene, float width) {
   draw_coded(scene, "jpeg", "JPEG",
-             fmt::format("{:.2f} bits a pixel, at quality {}", scene.shown.number("jpeg_bits"),
+             std::format("{:.2f} bits a pixel, at quality {}", scene.shown.number("jpeg_bits"),
                          scene.shown.number("quality")),
              width);
 }
@@ -64,12 +64,12 @@ void draw_restored(Scene& scene, float width) {
 void draw_coarse_map(Scene& scene, float width) {
   draw_coded(
       scene, "map", "Map alone",
-      fmt::format("{:.2f} bits a pixel of rounded covariances", scene.shown.number("map_bits")),
+      std::format("{:.2f} bits a pixel of rounded covariances", scene.shown.number("map_bits")),
       width);
 }
 
 std::string compress_summary(const Shown& shown, const Settings& /*settings*/) {
-  return fmt::format(
+  return std::format(
       "At {:.2f} bits a pixel, JPEG gives {}, the same file restored gives {}, and a coarse map "
       "gives {}.",
       shown.number("jpeg_bits"), decibels(shown, "jpeg_psnr"), decibels(shown, "restored_psnr"),

@@ -1,8 +1,7 @@
 // Figure 8.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "app/pages/pages.h"
 #include "app/widgets/buttons.h"
@@ -40,7 +39,7 @@ void drag_threshold(Scene& scene, const ImRect& area) {
     const double wanted = plot.held ? std::lerp(kLowest, kHighest, share) : decades() + 0.25 * step;
     settings.set("threshold", wanted < kLowest + 0.2
                                   ? ""
-                                  : fmt::format("{:.2g}", std::pow(10, std::min(wanted, 0.0))));
+                                  : std::format("{:.2g}", std::pow(10, std::min(wanted, 0.0))));
   }
 
   const Palette& colours = scene.ui.colours;
@@ -86,7 +85,7 @@ void draw_histogram(Scene& scene, float width) {
 }
 
 std::string summary(const Shown& shown, const Settings& /*settings*/) {
-  return fmt::format(
+  return std::format(
       "An image synthesized from an edited map, in which {} of the eigenvalues are zero. It "
       "differs from the original by {}.",
       percent(shown.number("histogram_zeros")), percent(shown.number("relative_error")));

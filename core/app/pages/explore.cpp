@@ -1,8 +1,7 @@
 // Figures 1 to 3.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "app/pages/pages.h"
 
@@ -39,7 +38,7 @@ void draw_local(Scene& scene, float width) {
   const Shown& shown = scene.shown;
   const ImVec2 size = square_plot(scene, width);
   panel_title(scene.ui, "In the window", size.x,
-              fmt::format("{}{:.2f}", size.x < 220 ? "" : "correlation ",
+              std::format("{}{:.2f}", size.x < 220 ? "" : "correlation ",
                           shown.number("local_correlation")));
   const std::span first = shown.series("local_first");
   const std::span second = shown.series("local_second");
@@ -79,7 +78,7 @@ void draw_global(Scene& scene, float width) {
 
 void draw_case(Scene& scene, const std::string& name, std::string_view title, float width) {
   panel_title(scene.ui, title, width,
-              fmt::format("median {:.2f}", scene.shown.number(name + "_median")));
+              std::format("median {:.2f}", scene.shown.number(name + "_median")));
   const ImRect strip = place(width, 62);
   ImRect area(strip.Min, strip.Min + ImVec2(54, 54));
   for (const char* filter : {"_filter0", "_filter1"}) {
@@ -126,7 +125,7 @@ void draw_tails(Scene& scene, float width) {
 }
 
 std::string summary(const Shown& shown, const Settings& /*settings*/) {
-  return fmt::format(
+  return std::format(
       "An image with a window on it, and a scatter plot of two filters' responses in that window, "
       "whose correlation is {:.2f}. Over all windows the median correlation is {:.2f} in the "
       "photograph, {:.2f} in noise of the same spectrum, and {:.2f} with scrambled filters.",

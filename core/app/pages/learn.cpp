@@ -1,11 +1,10 @@
 // Figures 4 and 5.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "app/pages/pages.h"
-#include "lowdim/compute/floats.h"
+#include "compute/floats.h"
 
 namespace lowdim::app {
 namespace {
@@ -27,13 +26,13 @@ void draw_filters(Scene& scene, float width) {
   for (int i = 0; i < count; ++i) {
     if (i % columns != 0) ImGui::SameLine(0, between);
     const ImRect area = place(side, 2 * side + 30);
-    tile(scene, fmt::format("filter{}", i), {kSigned, -1, 1},
+    tile(scene, std::format("filter{}", i), {kSigned, -1, 1},
          {area.Min, area.Min + ImVec2(side, side)});
     const ImVec2 lower = area.Min + ImVec2(0, side + 4);
-    tile(scene, fmt::format("spectrum{}", i), {kHeat, 0, 1}, {lower, lower + ImVec2(side, side)});
+    tile(scene, std::format("spectrum{}", i), {kHeat, 0, 1}, {lower, lower + ImVec2(side, side)});
     if (energies.empty()) continue;
     put_text(scene.ui.fonts.small, scene.ui.colours.muted, {area.GetCenter().x, area.Max.y - 15},
-             fmt::format("{}{:.2g}", side > 100 ? "energy " : "", energies[i]), {0.5F, 0.5F});
+             std::format("{}{:.2g}", side > 100 ? "energy " : "", energies[i]), {0.5F, 0.5F});
   }
   caption(scene.ui, "Each is scaled to its own peak. In a spectrum, the centre is zero frequency.",
           width);
@@ -48,7 +47,7 @@ void draw_term(Scene& scene, const std::string& name, std::string_view title,
   panel_title(scene.ui, title, width,
               values.empty() ? ""
               : error        ? percent(last)
-                             : fmt::format("{:.4g}", last));
+                             : std::format("{:.4g}", last));
   const auto [least, greatest] =
       values.empty() ? std::ranges::minmax_result<float>{0, 1} : std::ranges::minmax(values);
   const double margin = 0.06 * (greatest - least) + 1e-3;
@@ -97,7 +96,7 @@ void draw_spectrum(Scene& scene, float width) {
 }
 
 std::string summary(const Shown& shown, const Settings& /*settings*/) {
-  return fmt::format(
+  return std::format(
       "{} filters, each above its spectrum. Local dimensionality is {:.3f}, the reconstruction "
       "error is {}, and diversity is {:.3f}.",
       shown.series("energies").size(), shown.number("local_dimensionality"),

@@ -1,7 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "app/pages/pages.h"
 
@@ -16,7 +15,7 @@ Paint dimensionality_paint(const Shown& shown) {
 
 void dimensionality_legend(Scene& scene, float width) {
   ramp_legend(scene, kHeat, "1",
-              fmt::format("{} dimensions", dimensionality_paint(scene.shown).high), width);
+              std::format("{} dimensions", dimensionality_paint(scene.shown).high), width);
 }
 
 }  // namespace
@@ -71,7 +70,7 @@ void draw_difference(Scene& scene, float width) {
   width =
       image_panel(scene, "difference", "Difference", "", {{"difference", {kSigned, -1, 1}}}, width);
   const std::string limit =
-      short_number(std::stod(fmt::format("{:.2g}", scene.shown.number("difference_limit"))));
+      short_number(std::stod(std::format("{:.2g}", scene.shown.number("difference_limit"))));
   ramp_legend(scene, kSigned, "−" + limit, "+" + limit, width);
 }
 
@@ -99,7 +98,7 @@ void draw_matrix(Scene& scene, float width) {
     if (lettered) {
       const float value = matrix[entry];
       put_text(scene.ui.fonts.small, scene.ui.colours.text, corner + (cell - seam) / 2,
-               short_number(std::stod(fmt::format("{:.1g}", value))), {0.5F, 0.5F});
+               short_number(std::stod(std::format("{:.1g}", value))), {0.5F, 0.5F});
     }
   }
   legend(scene.ui,

@@ -1,5 +1,5 @@
 // Figures 6 and 7.
-#include <fmt/core.h>
+#include <format>
 
 #include "app/pages/pages.h"
 
@@ -9,7 +9,7 @@ namespace {
 using enum Control::Style;
 
 std::string source_words(bool variances, double measurements) {
-  return fmt::format("From {} {}", with_commas(measurements),
+  return std::format("From {} {}", with_commas(measurements),
                      variances ? "variances" : "covariances");
 }
 
@@ -62,14 +62,14 @@ void draw_progress(Scene& scene, float width) {
 }
 
 std::string summary(const Shown& shown, const Settings& settings) {
-  std::string text = fmt::format(
+  std::string text = std::format(
       "An image of {}×{} pixels, synthesized from {} {}s.", shown.number("width"),
       shown.number("height"), with_commas(shown.number("measurements")), settings.get("statistic"));
   if (shown.picture("original"))
-    text += fmt::format(" It differs from the original by {}.",
+    text += std::format(" It differs from the original by {}.",
                         percent(shown.number("relative_error")));
   if (shown.picture("rival"))
-    text += fmt::format(" The control differs by {}.", percent(shown.number("rival_error")));
+    text += std::format(" The control differs by {}.", percent(shown.number("rival_error")));
   return text;
 }
 

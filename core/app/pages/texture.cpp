@@ -1,5 +1,5 @@
 // The paper's closing proposal: to stack the model.
-#include <fmt/core.h>
+#include <format>
 
 #include "app/pages/pages.h"
 
@@ -17,7 +17,7 @@ void draw_sample(Scene& scene, const std::string& name, bool stacked, std::strin
                  float width) {
   width = image_panel(scene, name, stacked ? "Two layers" : "One layer", "", {{name}}, width);
   caption(scene.ui,
-          fmt::format("From {} {}", with_commas(scene.shown.number(count)),
+          std::format("From {} {}", with_commas(scene.shown.number(count)),
                       stacked ? "covariances of covariances" : "covariances"),
           width);
 }
@@ -43,7 +43,7 @@ void draw_other(Scene& scene, float width) {
 }
 
 std::string summary(const Shown& shown, const Settings& settings) {
-  return fmt::format("A new texture of {}×{} pixels, grown from {} statistics of {}.{}",
+  return std::format("A new texture of {}×{} pixels, grown from {} statistics of {}.{}",
                      shown.number("width"), shown.number("height"),
                      with_commas(shown.number("measurements")),
                      settings.mixes() ? "two sources" : "the source",

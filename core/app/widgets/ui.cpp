@@ -2,7 +2,7 @@
 
 #include <implot.h>
 
-#include "lowdim/pictures/lettering.h"
+#include "views/lettering.h"
 
 namespace lowdim::app {
 namespace {

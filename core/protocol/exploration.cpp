@@ -1,0 +1,98 @@
+// Behind the page `explore`: Figures 1 to 3.
+#include <cmath>
+#include <utility>
+
+#include "image/noise.h"
+#include "lowdim/error.h"
+#include "protocol/task.h"
+#include "protocol/views.h"
+#include "views/histogram.h"
+#include "views/local_correlation.h"
+
+namespace lowdim::engine {
+namespace {
+
+constexpr int kCorrelationBins = 20;
+constexpr int kResponseBins = 81;
+
+class Exploration : public Task {
+ public:
+  explicit Exploration(const Order& order) {
+    const DecodedImage read = order.image();
+    show_sizes(read, unseen_);
+    const Image photograph = to_grey(read.image);
+    const FilterBank pair = derivative_pair(std::stod(order.view("filter-width")));
+    Random random(order.options.seed);
+    add_case(order, "photograph", photograph, pair);
+    add_case(order, "noise", matched_noise(photograph, random), pair);
+    add_case(order, "scrambled", photograph, phase_scrambled(pair, random));
+    if (responses_.empty()) throw UsageError("there is no case '{}'", order.view("case"));
+    add_global_statistics();
+  }
+
+  void show(Snapshot& snapshot) override { snapshot = std::exchange(unseen_, {}); }
+
+  void probe(double x, double y, Snapshot& snapshot) override {
+    const MapWindow window = show_window(map_, x, y, snapshot);
+    snapshot.series["local_first"] = values_under(responses_[0], window.area);
+    snapshot.series["local_second"] = values_under(responses_[1], window.area);
+    snapshot.series["local_weights"] = window_weights(window.area.width);
+    snapshot.numbers["local_correlation"] = correlations_.values[window.cell];
+    snapshot.series["ellipse"] =
+        ellipse(map_.matrices.at(window.cell, 0, 0), map_.matrices.at(window.cell, 0, 1),
+                map_.matrices.at(window.cell, 1, 1), 2);
+  }
+
+ private:
+  void add_case(const Order& order, const std::string& name, const Image& image,
+                const FilterBank& pair) {
+    const int window = order.options.window;
+    CovarianceMap map =
+        analyze(order.compute, image, pair, MapSettings{window, std::min(window, 2)});
+    const LocalCorrelation correlation = local_correlation(map);
+    if (name == "photograph") source_ = map.source;
+    unseen_.pictures[name] = for_display(image, source_);
+    for (int i = 0; i < pair.count; ++i) {
+      unseen_.pictures[std::format("{}_filter{}", name, i)] = filter_picture(pair, i);
+    }
+    unseen_.series[name + "_histogram"] = histogram(correlation.magnitudes, 0, 1, kCorrelationBins);
+    unseen_.numbers[name + "_median"] = quantile(correlation.magnitudes, 0.5);
+    if (name != order.view("case")) return;
+
+    responses_ = filter_responses(image, pair);
+    correlations_ = correlation.picture;
+    unseen_.pictures["original"] = unseen_.pictures[name];
+    unseen_.pictures["correlation"] = correlations_;
+    const MatrixField::Shape& shape = map.matrices.shape();
+    Image entries(shape.columns, shape.rows, 3);
+    for (int entry = 0; entry < 3; ++entry) {
+      std::copy_n(map.matrices.plane(entry), shape.cells(), entries.plane(entry).begin());
+    }
+    show_ellipses(std::move(entries), map, unseen_);
+    map_ = std::move(map);
+  }
+
+  void add_global_statistics() {
+    const std::vector<float>& first = responses_[0].values;
+    const double deviation = statistics(responses_[0]).deviation;
+    const auto limit = static_cast<float>(deviation > 1e-6 * source_.greatest ? 7 * deviation : 1);
+    unseen_.numbers["limit"] = limit;
+    unseen_.pictures["joint"] = joint_histogram(first, responses_[1].values, limit, kResponseBins);
+    unseen_.series["marginal"] = histogram(first, -limit, limit, kResponseBins);
+    unseen_.series["gaussian"] = gaussian_histogram(deviation, limit, kResponseBins);
+  }
+
+  Snapshot unseen_;
+  MapSource source_;
+  CovarianceMap map_;
+  std::vector<Image> responses_;
+  Image correlations_;
+};
+
+}  // namespace
+
+std::unique_ptr<Task> start_exploration(const Order& order) {
+  return std::make_unique<Exploration>(order);
+}
+
+}  // namespace lowdim::engine

@@ -1,0 +1,153 @@
+#include "denoise/jpeg_coefficients.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "compute/block_dct.h"
+#include "image/enlarge.h"
+#include "io/image_builder.h"
+#include "io/jpeg_reader.h"
+#include "lowdim/error.h"
+
+namespace lowdim {
+namespace {
+
+using Block = BlockDct::Block;
+using Component = JpegCoefficients::Component;
+constexpr int kSide = BlockDct::kSide;
+
+// In steps. The truth is seldom at the very end of an interval, where a prior would leave it.
+constexpr float kSlack = 0.3F;
+
+Component read_component(jpeg_decompress_struct& info, int index, jvirt_barray_ptr blocks) {
+  const jpeg_component_info& stored = info.comp_info[index];
+  if (!stored.quant_table) throw Error("damaged JPEG: component {} has no data", index + 1);
+  if (info.max_h_samp_factor % stored.h_samp_factor != 0 ||
+      info.max_v_samp_factor % stored.v_samp_factor != 0) {
+    throw Error("unreadable kind of JPEG: its sampling factors do not divide each other");
+  }
+  Component component{info.max_h_samp_factor / stored.h_samp_factor,
+                      info.max_v_samp_factor / stored.v_samp_factor,
+                      static_cast<int>(stored.width_in_blocks),
+                      static_cast<int>(stored.height_in_blocks),
+                      {},
+                      {}};
+  std::ranges::transform(stored.quant_table->quantval, component.steps.begin(),
+                         [](float step) { return std::max(step, 1.0F); });
+  component.levels.reserve(std::size_t{DCTSIZE2} * stored.width_in_blocks *
+                           stored.height_in_blocks);
+  for (JDIMENSION row = 0; row < stored.height_in_blocks; ++row) {
+    JBLOCKROW line =
+        *info.mem->access_virt_barray(reinterpret_cast<j_common_ptr>(&info), blocks, row, 1, FALSE);
+    for (const JBLOCK& block : std::span(line, stored.width_in_blocks)) {
+      component.levels.insert(component.levels.end(), std::begin(block), std::end(block));
+    }
+  }
+  return component;
+}
+
+// Encoders subsample by averaging.
+Block samples_of(const Component& component, const float* corner, std::ptrdiff_t pitch) {
+  Block sums = Block::Zero();
+  for (int y = 0; y < kSide * component.down; ++y) {
+    for (int offset = 0; offset < component.across; ++offset) {
+      for (int x = 0; x < kSide; ++x) {
+        sums(y / component.down, x) += corner[y * pitch + x * component.across + offset];
+      }
+    }
+  }
+  return sums / static_cast<float>(component.across * component.down);
+}
+
+}  // namespace
+
+JpegCoefficients::JpegCoefficients(ByteView bytes) {
+  JpegReader reader(bytes);
+  jpeg_decompress_struct& info = *reader.info();
+  if (info.out_color_space == JCS_UNKNOWN) {
+    throw Error("unreadable kind of JPEG: it has {} components", info.num_components);
+  }
+  width_ = static_cast<int>(info.image_width);
+  height_ = static_cast<int>(info.image_height);
+  orientation_ = reader.orientation();
+  profile_ = reader.profile();
+  luma_and_chroma_ = info.jpeg_color_space == JCS_YCbCr || info.jpeg_color_space == JCS_YCCK;
+  jvirt_barray_ptr* blocks = jpeg_read_coefficients(&info);
+  for (int index = 0; index < info.num_components; ++index) {
+    const Component& component =
+        components_.emplace_back(read_component(info, index, blocks[index]));
+    padded_width_ = std::max(padded_width_, kSide * component.block_columns * component.across);
+    padded_height_ = std::max(padded_height_, kSide * component.block_rows * component.down);
+  }
+  skipped_bytes_ = reader.skipped_bytes();
+}
+
+double JpegCoefficients::mean_step(int component) const {
+  const auto& steps = components_[component].steps;
+  return std::reduce(steps.begin(), steps.end()) / DCTSIZE2;
+}
+
+void JpegCoefficients::constrain(Compute& compute, int index, float unit, float error,
+                                 PaddedPlanes& planes) const {
+  const Component& component = components_[index];
+  const BlockDct dct;
+  const Eigen::Map<const Block> steps(component.steps.data());
+  const Block trust = (1 + 12 * (error * unit / steps.array()).square()).inverse();
+  Image change(std::int64_t{kSide} * component.block_columns,
+               std::int64_t{kSide} * component.block_rows);
+  compute.for_each(component.block_rows, 0, [&](int row, float* /*scratch*/) {
+    const std::int16_t* levels =
+        &component.levels[std::size_t{DCTSIZE2} * row * component.block_columns];
+    for (int column = 0; column < component.block_columns; ++column, levels += DCTSIZE2) {
+      const float* corner =
+          planes.row(index, kSide * row * component.down) + kSide * column * component.across;
+      const Block stored =
+          Eigen::Map<const Eigen::Matrix<std::int16_t, kSide, kSide, Eigen::RowMajor>>(levels)
+              .cast<float>();
+      const Block excess =
+          unit * dct.forward(samples_of(component, corner, planes.pitch())).cwiseQuotient(steps) -
+          stored;
+      const Block allowed = excess.cwiseProduct(trust).cwiseMax(-kSlack).cwiseMin(kSlack);
+      Eigen::Map<Block, 0, Eigen::OuterStride<>>(&change.at(kSide * row, kSide * column),
+                                                 Eigen::OuterStride<>(change.width)) =
+          dct.inverse((allowed - excess).cwiseProduct(steps) / unit);
+    }
+  });
+  compute.for_each(planes.height(), change.width + planes.width(), [&](int row, float* scratch) {
+    const std::span line(scratch + change.width, planes.width());
+    enlarge_row(change, component.down, component.across, row, line, scratch);
+    std::ranges::transform(line, std::span(planes.row(index, row), line.size()),
+                           planes.row(index, row), std::plus());
+  });
+}
+
+DecodedImage JpegCoefficients::to_image(const PaddedPlanes& planes, std::span<const float> units,
+                                        const Reading& reading) const {
+  ImageBuilder builder({.width = width_,
+                        .height = height_,
+                        .colours = components(),
+                        .orientation = orientation_,
+                        .profile = profile_},
+                       reading);
+  for (int y = 0; y < height_; ++y) {
+    std::array<float*, 4> rows{};
+    for (int i = 0; i < components(); ++i) rows[i] = builder.row(i).data();
+    for (int x = 0; x < width_; ++x) {
+      std::array<float, 4> pixel{};
+      for (int i = 0; i < components(); ++i) pixel[i] = planes.row(i, y)[x] * units[i];
+      if (luma_and_chroma_) {  // JFIF's equations. YCCK holds the complements of C, M and Y.
+        const auto [luma, blue, red, black] = pixel;
+        pixel = {luma + 1.402F * red, luma - 0.344136F * blue - 0.714136F * red,
+                 luma + 1.772F * blue, black};
+        for (int i = 0; i < 3 && components() == 4; ++i) pixel[i] = -1 - pixel[i];
+      }
+      for (int i = 0; i < components(); ++i)
+        rows[i][x] = std::clamp((pixel[i] + 128) / 255, 0.0F, 1.0F);
+    }
+    builder.add_row();
+  }
+  if (skipped_bytes_) builder.notice("the JPEG has stray bytes, and may be damaged");
+  return builder.finish();
+}
+
+}  // namespace lowdim

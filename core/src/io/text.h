@@ -1,0 +1,20 @@
+#pragma once
+
+#include <format>
+#include <string>
+#include <string_view>
+
+namespace lowdim {
+
+// The values as text, with a separator between them.
+template <class Range>
+std::string joined(const Range& values, std::string_view separator = ", ") {
+  std::string text;
+  for (std::string_view before; const auto& value : values) {
+    text += std::format("{}{}", before, value);
+    before = separator;
+  }
+  return text;
+}
+
+}  // namespace lowdim

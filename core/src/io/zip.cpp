@@ -1,0 +1,123 @@
+#include "io/zip.h"
+
+#include <unzip.h>
+#include <zip.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "io/memory_file.h"
+#include "lowdim/error.h"
+
+namespace lowdim {
+namespace {
+
+constexpr std::size_t kPiece = 1U << 16U;  // minizip counts a call's bytes in 32 bits
+
+MemoryFile& file_of(void* self) { return *static_cast<MemoryFile*>(self); }
+
+zlib_filefunc64_def functions_of(MemoryFile& file) {
+  static_assert(ZLIB_FILEFUNC_SEEK_CUR == SEEK_CUR && ZLIB_FILEFUNC_SEEK_END == SEEK_END);
+  zlib_filefunc64_def table{};
+  table.opaque = &file;
+  table.zopen64_file = [](void* self, const void* /*name*/, int /*mode*/) { return self; };
+  table.zclose_file = table.zerror_file = [](void* /*self*/, void* /*file*/) { return 0; };
+  table.ztell64_file = [](void* self, void* /*file*/) -> ZPOS64_T {
+    return file_of(self).position();
+  };
+  table.zseek64_file = [](void* self, void* /*file*/, ZPOS64_T offset, int origin) -> long {
+    return file_of(self).seek(offset, origin) > file_of(self).content().size() ? -1 : 0;
+  };
+  table.zread_file = [](void* self, void* /*file*/, void* to, uLong count) -> uLong {
+    return file_of(self).read(to, count);
+  };
+  table.zwrite_file = [](void* self, void* /*file*/, const void* from, uLong count) -> uLong {
+    return file_of(self).write(from, count);
+  };
+  return table;
+}
+
+// Calls visit(zip, name) at each member in turn.
+template <class Visit>
+void for_each_member(ByteView bytes, const Visit& visit) {
+  MemoryFile file(bytes);
+  zlib_filefunc64_def functions = functions_of(file);
+  const std::unique_ptr<void, int (*)(unzFile)> zip(unzOpen2_64("", &functions), unzClose);
+  if (!zip) throw Error("truncated or damaged .npz: its list of contents is missing");
+  int status = unzGoToFirstFile(zip.get());
+  for (; status == UNZ_OK; status = unzGoToNextFile(zip.get())) {
+    std::array<char, 256> name{};
+    unzGetCurrentFileInfo64(zip.get(), nullptr, name.data(), name.size() - 1, nullptr, 0, nullptr,
+                            0);
+    visit(zip.get(), std::string_view(name.data()));
+  }
+  if (status != UNZ_END_OF_LIST_OF_FILE) {
+    throw Error("damaged .npz: its list of contents is empty or broken");
+  }
+}
+
+// Grows with what is really there, whatever size the archive declares.
+Bytes read_current_member(unzFile zip, std::string_view name, std::size_t most,
+                          std::size_t archive_size) {
+  Bytes member;
+  if (unz_file_info64 info{};
+      unzGetCurrentFileInfo64(zip, &info, nullptr, 0, nullptr, 0, nullptr, 0) == UNZ_OK) {
+    member.reserve(std::min<std::uint64_t>({info.uncompressed_size, most, archive_size}) + kPiece);
+  }
+  int count = unzOpenCurrentFile(zip) == UNZ_OK ? 1 : -1;
+  while (count > 0 && member.size() < most) {
+    const std::size_t size = member.size();
+    member.resize(size + std::min(kPiece, most - size));
+    count = unzReadCurrentFile(zip, &member[size], member.size() - size);
+    member.resize(size + std::max(count, 0));
+  }
+  if (unzCloseCurrentFile(zip) != UNZ_OK || count < 0) {
+    throw Error("damaged .npz: {:?} cannot be unpacked, or fails its checksum", name);
+  }
+  return member;
+}
+
+}  // namespace
+
+Archive decode_zip(ByteView bytes) {
+  Archive archive;
+  for_each_member(bytes, [&](unzFile zip, std::string_view name) {
+    archive[std::string(name)] = read_current_member(zip, name, SIZE_MAX, bytes.size());
+  });
+  return archive;
+}
+
+std::optional<Bytes> read_zip_member(ByteView bytes, std::string_view name, std::size_t most) {
+  std::optional<Bytes> member;
+  for_each_member(bytes, [&](unzFile zip, std::string_view found) {
+    if (found != name) return;
+    if (member) throw Error("damaged .npz: it has {:?} twice", name);
+    member = read_current_member(zip, name, most, bytes.size());
+  });
+  return member;
+}
+
+Bytes encode_zip(const Archive& archive) {
+  MemoryFile file;
+  std::size_t size = 0;
+  for (const auto& [name, member] : archive) size += member.size() + 512;  // and its headers
+  file.reserve(size);
+  zlib_filefunc64_def functions = functions_of(file);
+  zipFile zip = zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &functions);
+  zip_fileinfo info{};
+  info.tmz_date.tm_year = 1980;
+  info.tmz_date.tm_mday = 1;
+  for (const auto& [name, member] : archive) {
+    zipOpenNewFileInZip64(zip, name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr, 0, 0,
+                          member.size() >= 0xffffffffU ? 1 : 0);
+    for (std::size_t at = 0; at < member.size(); at += kPiece) {
+      zipWriteInFileInZip(zip, &member[at], std::min(kPiece, member.size() - at));
+    }
+    zipCloseFileInZip(zip);
+  }
+  if (zipClose(zip, nullptr) != ZIP_OK) throw Error("the archive could not be written");
+  return file.take();
+}
+
+}  // namespace lowdim

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lowdim/image.h"
+#include "model/map_stack.h"
+
+namespace lowdim {
+
+inline constexpr int kSmallestImage = 8;
+
+// All that a map remembers of its image.
+struct MapSource {
+  int width = 0;
+  int height = 0;
+  int channels = 1;
+  Depth depth = Depth::kFloat;
+  double mean = 0;
+  float least = 0;
+  float greatest = 0;
+  float offset = 0;  // added to a signed image before analysis, since x and −x have one map
+  Bytes profile{};
+};
+
+struct MapEdit {
+  std::string name;
+  double amount;
+  std::size_t compressed_bytes = 0;  // of a map that has just been quantized
+};
+
+struct CovarianceMap {
+  Banks banks;
+  MapSettings settings;
+  MapSource source;
+  MatrixField matrices;
+  std::vector<MapEdit> edits;  // oldest first
+
+  MapLayout layout() const { return {source.width, source.height, source.channels, settings}; }
+
+  // In pixels: from one window of the last layer to the next, and across one.
+  int cell_side() const { return settings.stride * (banks.second ? settings.stride : 1); }
+  int window_side() const {
+    return settings.window + (banks.second ? (settings.window - 1) * settings.stride : 0);
+  }
+
+  // The count of distinct numbers.
+  std::int64_t measurements() const {
+    return std::int64_t{matrices.shape().cells()} * matrices.shape().entries();
+  }
+};
+
+// Refuses an analysis that would not fit.
+void require_map_memory(const Compute& compute, const Banks& banks, const MapLayout& layout);
+
+CovarianceMap analyze(Compute& compute, const Image& image, const Banks& banks,
+                      const MapSettings& settings);
+
+// 2 √(mean trace): about one for a well-exposed photograph, and proportional to the pixel values.
+// Every constant that is compared with a map is for a map of scale one.
+double map_scale(const MatrixField& matrices);
+
+// (T + floor · I)^power, for each matrix T.
+MatrixField matrix_power(Compute& compute, const MatrixField& matrices, double power, double floor);
+
+// The RMS difference from a target map in the target's own local scale, so that no band hides
+// behind the low-pass: √mean ‖W (C − T) W‖², where W = (T + 10⁻⁴ scale² I)^(−1/2).
+class MapMismatch {
+ public:
+  MapMismatch(Compute& compute, const MatrixField& target);
+  double operator()(const MatrixField& actual) const;
+
+  // Of each window alone.
+  Image by_window(const MatrixField& actual) const;
+
+ private:
+  Compute& compute_;
+  const MatrixField& target_;
+  MatrixField metric_;
+};
+
+// Of an image of the map's size, analyzed as the map's own was.
+MatrixField matrices_like(Compute& compute, const Image& image, const CovarianceMap& map);
+double map_mismatch(Compute& compute, const Image& image, const CovarianceMap& target);
+
+}  // namespace lowdim

@@ -1,0 +1,61 @@
+#include "optimize/state.h"
+
+#include <algorithm>
+#include <array>
+
+#include "lowdim/error.h"
+
+namespace lowdim {
+namespace {
+
+template <class T>
+void copy(bool loading, const std::string& name, std::span<T> values, std::vector<T>& stored) {
+  if (!loading) return stored.assign(values.begin(), values.end());
+  if (stored.size() != values.size()) {
+    throw Error("the checkpoint has {} values for '{}', not {}", stored.size(), name,
+                values.size());
+  }
+  std::ranges::copy(stored, values.begin());
+}
+
+void check_range(const std::string& name, double value, double least, double greatest) {
+  if (!(value >= least && value <= greatest)) {
+    throw Error("the checkpoint gives '{}' as {}, outside {} to {}", name, value, least, greatest);
+  }
+}
+
+}  // namespace
+
+void State::serialize(const std::string& name, std::span<double> values) {
+  copy(loading, name, values, numbers[name]);
+}
+
+void State::serialize(const std::string& name, std::span<float> values) {
+  copy(loading, name, values, arrays[name]);
+}
+
+void State::serialize(const std::string& name, double& value) {
+  serialize(name, std::span(&value, 1));
+}
+
+void State::serialize(const std::string& name, int& value, int least, int greatest) {
+  double number = value;
+  serialize(name, number);
+  check_range(name, number, least, greatest);
+  value = static_cast<int>(number);
+}
+
+void State::serialize(const std::string& name, bool& value) {
+  int number = value ? 1 : 0;
+  serialize(name, number, 0, 1);
+  value = number == 1;
+}
+
+void State::serialize(const std::string& name, std::uint64_t& value) {
+  std::array halves{static_cast<double>(value >> 32U), static_cast<double>(value & 0xffffffffU)};
+  serialize(name, halves);
+  for (const double half : halves) check_range(name, half, 0, 0xffffffffU);
+  value = static_cast<std::uint64_t>(halves[0]) << 32U | static_cast<std::uint64_t>(halves[1]);
+}
+
+}  // namespace lowdim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lowdim {
+
+// The variables of a run, by name. Each part of a run lists its own once, in calls to serialize(),
+// which copy them in when saving and out when loading. What is loaded is checked.
+struct State {
+  bool loading = false;
+  std::map<std::string, std::vector<double>> numbers;
+  std::map<std::string, std::vector<float>> arrays;
+
+  void serialize(const std::string& name, double& value);
+  void serialize(const std::string& name, bool& value);
+  void serialize(const std::string& name, std::uint64_t& value);
+  void serialize(const std::string& name, int& value, int least, int greatest);
+
+  // These keep their length.
+  void serialize(const std::string& name, std::span<double> values);
+  void serialize(const std::string& name, std::span<float> values);
+};
+
+}  // namespace lowdim

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "model/covariance_map.h"
+
+namespace lowdim {
+
+// Where a synthesis begins, if not in noise.
+struct SynthesisStart {
+  std::optional<Image> image;  // of the map's size; a grey one serves for a colour map too
+  std::optional<Image> mask;   // where it is over one half, pixels keep the start's values
+
+  // Refuses images that do not suit the map.
+  void check(const MapSource& source) const;
+
+  // For sample `index` of an image like the source.
+  float value(std::size_t index) const { return image->values[index % image->values.size()]; }
+  bool holds(std::size_t index) const {
+    return mask && mask->values[index % mask->values.size()] > 0.5F;
+  }
+};
+
+}  // namespace lowdim

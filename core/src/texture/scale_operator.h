@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+
+#include "model/first_layer.h"
+#include "model/halving.h"
+#include "model/whole_operator.h"
+
+namespace lowdim {
+
+// What is pooled over the whole image at one scale. With one layer there are only the first.
+struct ScaleMoments {
+  SymmetricMatrix responses;  // second moments of the first bank's responses, colours together
+  std::vector<float> means;   // of the second layer's channels
+  SymmetricMatrix stacked;    // second moments of the second bank's responses to those channels
+};
+
+// The second layer's channels are the planes of the first layer's map, summed over the colours, and
+// the half-size image, which ties their signs to light and dark.
+class ScaleOperator {
+ public:
+  // Of pixels with no mean and a variance of about one.
+  static constexpr MapSettings kWindows{.window = 6, .stride = 2};
+  static constexpr float kFloor = 0.01F;
+
+  // The layout gives the size, the channels and the edges.
+  ScaleOperator(Compute& compute, const Banks& banks, const MapLayout& layout);
+  static double bytes(const Banks& banks, const MapLayout& layout);
+
+  // The channels are taken about `centres`, or about their own means if there are none.
+  ScaleMoments& measure(std::span<const float> pixels, std::span<const float> centres = {});
+
+  // The next scale, of the pixels that were last measured.
+  const Halving& halving() const { return halving_; }
+  std::span<const float> half() const { return half_; }
+
+  // May follow measure(), once. `half_gradient` may be empty.
+  void pixel_gradient(const ScaleMoments& moments_gradient, std::span<const float> half_gradient,
+                      std::span<float> gradient);
+
+ private:
+  std::span<float> channel(int index);
+
+  Compute& compute_;
+  Halving halving_;
+  WholeOperator responses_;
+  std::optional<FirstLayer> first_;
+  std::optional<WholeOperator> second_;
+  ScaleMoments moments_;
+  std::vector<float> half_;
+  std::vector<float> channels_;
+  std::vector<float> through_first_;
+};
+
+// Of the next scale.
+MapLayout halved(MapLayout layout);
+
+}  // namespace lowdim

@@ -1,0 +1,185 @@
+#include "texture/texture_synthesis.h"
+
+#include <algorithm>
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <utility>
+
+#include "jobs/checkpoint.h"
+#include "lowdim/error.h"
+#include "optimize/lbfgs.h"
+
+namespace lowdim {
+namespace {
+
+constexpr int kMemory = 8;
+
+// In working pixels: at the start, and added to each enlargement, which has no detail of its own.
+constexpr float kFirstNoise = 0.3F;
+constexpr float kLaterNoise = 0.1F;
+
+// Shapes form at the coarse scales, where steps are cheap. The finest only sharpens them.
+int usual_steps(int scale, int scales) {
+  return scale >= 2 || scale + 1 == scales ? 200 : scale == 1 ? 100 : 40;
+}
+
+std::vector<int> plan_last_steps(int scales, std::optional<int> steps) {
+  std::vector<int> last(scales);
+  for (int scale = scales - 1, sum = 0; scale >= 0; --scale) {
+    last[scale] = sum += usual_steps(scale, scales);
+  }
+  const std::int64_t usual = last.front();
+  for (int& step : last)
+    step = static_cast<int>(std::int64_t{step} * steps.value_or(usual) / usual);
+  return last;
+}
+
+Size sample_size(const Compute& compute, const Banks& banks, Size source, int channels,
+                 const Options& options) {
+  check(options);
+  const Size size = options.size ? parse_size(*options.size) : source;
+  const double vectors = 4.0 * (8 + 2 * kMemory) * size.width * size.height * channels;
+  compute.require_memory(TextureLoss::bytes(banks, size.width, size.height, channels) + vectors,
+                         "lower it with --size or --grey");
+  return size;
+}
+
+// A scale of a few pixels cannot hold the source's statistics, and would spoil the finer ones.
+TextureModel with_scales_for(TextureModel model, Size size) {
+  const int side = std::min(size.width, size.height);
+  while (model.scales.size() > 1 && side < kLeastCoarsestSide << (model.scales.size() - 1)) {
+    model.scales.pop_back();
+  }
+  return model;
+}
+
+Image to_colour(Image image) {
+  if (image.channels == 3) return image;
+  Image colour(image.width, image.height, 3, image.depth);
+  for (int c = 0; c < 3; ++c) std::ranges::copy(image.values, colour.plane(c).begin());
+  return colour;
+}
+
+}  // namespace
+
+TextureSynthesis::TextureSynthesis(Compute& compute, TextureModel model, const Options& options)
+    : compute_(compute),
+      size_(
+          sample_size(compute, model.banks, {model.width, model.height}, model.channels, options)),
+      model_(with_scales_for(std::move(model), size_)),
+      seed_(options.seed),
+      random_(options.seed),
+      loss_(compute, model_, size_.width, size_.height),
+      last_steps_(plan_last_steps(static_cast<int>(model_.scales.size()), options.steps)) {
+  start_scale(std::vector<float>(loss_.layout(loss_.scale()).values()), kFirstNoise);
+  leave_finished_scales();
+  begin(last_steps_.front());
+}
+
+// The noise is mostly the same in each colour, as a photograph's detail is.
+void TextureSynthesis::start_scale(std::vector<float> pixels, float noise) {
+  std::vector<float> shared(pixels.size() / model_.channels);
+  std::vector<float> own(pixels.size());
+  random_.fill_normal(shared, noise);
+  random_.fill_normal(own, 0.2F * noise);
+  for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] += shared[i % shared.size()] + own[i];
+  start_optimizer(pixels);
+}
+
+void TextureSynthesis::start_optimizer(std::span<const float> pixels) {
+  Box box;
+  for (int c = 0; c < model_.channels; ++c) {
+    box.lower.resize((c + 1) * pixels.size() / model_.channels, model_.least_working[c]);
+    box.upper.resize(box.lower.size(), model_.greatest_working[c]);
+  }
+  optimizer_ =
+      std::make_unique<Lbfgs>(compute_, pixels, std::move(box), Lbfgs::Settings{kMemory, 0.02});
+}
+
+void TextureSynthesis::leave_finished_scales() {
+  while (loss_.scale() > 0 && steps() >= last_steps_[loss_.scale()]) {
+    loss_.add_finer_scale();
+    start_scale(Halving(compute_, loss_.layout(loss_.scale())).enlarge(optimizer_->point()),
+                kLaterNoise);
+  }
+}
+
+void TextureSynthesis::advance() {
+  if (!optimizer_->stuck()) optimizer_->step(std::ref(loss_));
+  leave_finished_scales();
+  if (steps() == most_steps()) stop(StopReason::kFinished);
+}
+
+Image TextureSynthesis::image() const {
+  std::vector<float> pixels(optimizer_->point().begin(), optimizer_->point().end());
+  for (int scale = loss_.scale() - 1; scale >= 0; --scale) {
+    pixels = Halving(compute_, loss_.layout(scale)).enlarge(pixels);
+  }
+  return model_.to_image(pixels, size_.width, size_.height);
+}
+
+Json TextureSynthesis::full_report(const Image& written) const {
+  const ImageStatistics moments = statistics(written);
+  Json json = report();
+  json.update({{"scales", model_.scales.size()},
+               {"measurements", model_.measurements()},
+               {"mean", moments.mean},
+               {"rms_contrast", moments.deviation}});
+  return json;
+}
+
+Json TextureSynthesis::identity() const {
+  std::uint32_t input = fingerprint(model_.banks.first.taps);
+  if (model_.banks.second) input = fingerprint(model_.banks.second->taps, input);
+  for (const TextureModel::Scale& scale : model_.scales) {
+    input = fingerprint(scale.quantiles, fingerprint(scale.moments.means, input));
+  }
+  return {{"job", "texture"},
+          {"simd", compute_.simd().name},
+          {"size", std::format("{}x{}", size_.width, size_.height)},
+          {"seed", seed_},
+          {"steps", most_steps()},
+          {"input", input}};
+}
+
+void TextureSynthesis::serialize(State& state) {
+  int scale = loss_.scale();
+  state.serialize("scale", scale, 0, loss_.scale());
+  if (state.loading) {
+    while (loss_.scale() > scale) loss_.add_finer_scale();
+    start_optimizer(std::vector<float>(loss_.layout(scale).values()));
+    if (steps() >= most_steps()) stop(StopReason::kFinished);
+  }
+  state.serialize("random", random_.state());
+  optimizer_->serialize(state);
+}
+
+TextureModel analyze_texture(Compute& compute, Image image, std::optional<Image> other,
+                             const Banks& banks, const Options& options) {
+  check(options);
+  if (!other) {
+    if (options.mix > 0)
+      throw UsageError("mix '{}' needs mix-with, a second texture", *options.mix);
+    return analyze_texture(compute, image, banks, options.scales);
+  }
+  if (image.channels != other->channels) {
+    image = to_colour(std::move(image));
+    other = to_colour(*std::move(other));
+  }
+  const TextureModel from = analyze_texture(compute, image, banks, options.scales);
+  try {
+    return mix_textures(from, analyze_texture(compute, *other, banks, options.scales),
+                        options.mix.value_or(0.5));
+  } catch (const Error& error) {
+    throw Error("mix-with: {}", error.what());
+  }
+}
+
+void check_texture(const Compute& compute, const Banks& banks, int width, int height, int channels,
+                   const Options& options) {
+  check_texture_source(compute, banks, width, height, channels, options.scales);
+  sample_size(compute, banks, {width, height}, channels, options);
+}
+
+}  // namespace lowdim

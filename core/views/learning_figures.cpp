@@ -1,0 +1,79 @@
+// Figures 4 and 5: learning.
+#include <algorithm>
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "learning/training.h"
+#include "views/figures.h"
+#include "views/layout.h"
+#include "views/model_pictures.h"
+#include "views/plot.h"
+#include "views/radial_spectrum.h"
+
+namespace lowdim {
+
+Figure gradient_scaling_figure(Compute& compute, const std::vector<Image>& images) {
+  constexpr int kSteps = 3000;
+  constexpr int kGrid = 80;
+  Options options;
+  options.method = Method::kPaper;
+  options.steps = kSteps;
+
+  const std::vector<float> amplitudes =
+      radial_spectrum(compute, Ensemble(compute, images, options.kernel), kGrid);
+  const auto [weakest, strongest] = std::ranges::minmax(amplitudes);
+  Series spectrum;
+  for (std::size_t k = 0; k < amplitudes.size(); ++k) {
+    spectrum.points.insert(spectrum.points.end(),
+                           {static_cast<float>(k) / kGrid, std::log10(amplitudes[k] / weakest)});
+  }
+  Figure figure;
+  figure.findings.push_back({"Range of the images' amplitude spectrum",
+                             std::format("1 to {:.0f}", strongest / weakest), "1 to 100"});
+
+  std::vector<Series> curves{{{}, kOrange, "without scaling"}, {{}, kBlue, "with scaling"}};
+  for (const bool scaled : {false, true}) {
+    options.gradient_scaling = scaled;
+    Series& curve = curves[scaled ? 1 : 0];
+    Training training(compute, images, options);
+    for (; !training.done(); training.step()) {
+      if (training.steps() % 25 != 0) continue;
+      // The local term's estimate jumps with each batch, and would hide the other two.
+      const double value = training.estimated_terms().weighted({.local = 0});
+      curve.points.insert(curve.points.end(),
+                          {static_cast<float>(training.steps()), static_cast<float>(value)});
+    }
+    figure.findings.push_back(
+        {std::format("Objective after {} steps of descent, {}", kSteps, curve.name),
+         std::format("{:.2f}", training.full_report()["objective"].get<double>())});
+  }
+  figure.picture = stacked(
+      {heading("Figure 4. Scaling the gradient by the spectrum speeds learning"),
+       beside({plot(420, 280, {"cycles a pixel", 0, 0.5F, 0.1F},
+                    {"log10 of the images' amplitude", 0, 3, 1}, {spectrum}),
+               plot(520, 280, {"steps", 0, kSteps, 1000},
+                    {"the objective's reconstruction and diversity terms", -4, 2, 1}, curves)},
+              28)});
+  return figure;
+}
+
+Figure banks_figure(Compute& compute, const std::vector<Image>& images) {
+  Figure figure;
+  std::vector<Image> parts{
+      heading("Figure 5. Learned banks: one low-pass filter, and oriented ones")};
+  for (const int filters : {4, 7, 12}) {
+    Options options;
+    options.filters = filters;
+    Training training(compute, images, options);
+    training.run();
+    const double error = training.full_report()["reconstruction_error"];
+    parts.push_back(caption(std::format("{} filters, above their amplitude spectra", filters)));
+    parts.push_back(draw_filters(compute, training.sorted_bank(), 80, filters));
+    figure.findings.push_back({std::format("Reconstruction error of {} filters", filters),
+                               std::format("{:.1f}%", 100 * error), "1%, as an example"});
+  }
+  figure.picture = stacked(parts);
+  return figure;
+}
+
+}  // namespace lowdim

@@ -1,0 +1,111 @@
+#include "views/model_pictures.h"
+
+#include <algorithm>
+#include <format>
+
+#include "image/transform.h"
+#include "model/filter_spectra.h"
+#include "model/luminance.h"
+#include "views/colours.h"
+#include "views/layout.h"
+#include "views/map_views.h"
+
+namespace lowdim {
+namespace {
+
+constexpr int kFilterSide = 120;
+constexpr int kPanelSide = 384;
+constexpr int kMostEigenvaluePanels = 6;
+
+float peak(const Image& image) {
+  const ImageStatistics range = statistics(image);
+  return std::max(-range.least, range.greatest);
+}
+
+}  // namespace
+
+Image draw_filter(const FilterBank& bank, int index, int side) {
+  Image filter(bank.size, bank.size);
+  std::ranges::copy(bank.filter(index), filter.values.begin());
+  return fitted(signed_colours(filter, peak(filter)), side);
+}
+
+Image draw_filters(const Compute& compute, const FilterBank& bank, int side, int columns) {
+  const std::vector<Image> spectra = amplitude_spectra(compute, bank, side);
+  std::vector<Image> panels;
+  for (int i = 0; i < bank.count; ++i) {
+    const Image both =
+        stacked({draw_filter(bank, i, side), heat_colours(spectra[i], 0, peak(spectra[i]))});
+    panels.push_back(side < kFilterSide
+                         ? both
+                         : captioned(both, std::format("energy {:.2g}", energy(bank.filter(i)))));
+  }
+  return grid(panels, columns);
+}
+
+Image draw_bank(const Compute& compute, const FilterBank& bank) {
+  const int columns = bank.count > 8 && bank.count <= 12 ? 6 : 8;
+  return stacked(
+      {heading(std::format("{0} filters of {1}×{1} taps", bank.count, bank.size)),
+       caption("Below each is its amplitude spectrum, with zero frequency at the centre."),
+       draw_filters(compute, bank, kFilterSide, columns)});
+}
+
+Image draw_map(Compute& compute, const CovarianceMap& map) {
+  const MapSource& source = map.source;
+  const std::vector<Image> eigenvalues = eigenvalue_images(compute, map);
+  const int order = static_cast<int>(eigenvalues.size());
+  const Image dimensionality =
+      fitted(heat_colours(local_dimensionality(eigenvalues), 1, static_cast<float>(order - 1)),
+             kPanelSide);
+  const int side = std::max(dimensionality.width, dimensionality.height);
+  const Image level = displayable(
+      shrink_to_fit(luminance(map), std::max(eigenvalues[0].width, eigenvalues[0].height)),
+      source.least + source.offset, source.greatest + source.offset);
+
+  std::vector<Image> panels{
+      captioned(fitted(level, side), "Luminance"),
+      captioned(dimensionality, std::format("Dimensions beside it, 1 (dark) to {}", order - 1))};
+  for (int i = 0; i < std::min(order, kMostEigenvaluePanels); ++i) {
+    panels.push_back(captioned(fitted(log_heat_colours(eigenvalues[i], 1e-6F, 1), side),
+                               std::format("Eigenvalue {}", i + 1)));
+  }
+  return stacked(
+      {heading(std::format("The {}{} map of a {}×{} image", map.banks.second ? "two-layer " : "",
+                           kStatisticNames[static_cast<int>(map.settings.statistic)], source.width,
+                           source.height)),
+       caption(std::format("Window {}, stride {}, {} measurements. Eigenvalues run from 1e-6 "
+                           "(dark) to 1, on a log scale.",
+                           map.settings.window, map.settings.stride, map.measurements())),
+       grid(panels, order <= 4 ? 3 : 4)});
+}
+
+Image draw_synthesis(const Image& original, const Image& synthesis) {
+  const ImageStatistics range = statistics(original);
+  const auto shown = [&](const Image& image) {
+    return fitted(displayable(image, range.least, range.greatest), kPanelSide);
+  };
+  Image difference = synthesis;
+  std::ranges::transform(synthesis.values, original.values, difference.values.begin(),
+                         std::minus());
+  const float limit = (range.greatest - range.least) / 4;
+  return beside({captioned(shown(original), "Original"),
+                 captioned(shown(synthesis), "Synthesized from its map alone"),
+                 captioned(fitted(signed_colours(to_grey(difference), limit), kPanelSide),
+                           std::format("Difference: {:.2g}% error",
+                                       100 * relative_error(synthesis, original)))});
+}
+
+Image draw_mismatch(Compute& compute, const Image& image, const CovarianceMap& target) {
+  const Image windows =
+      MapMismatch(compute, target.matrices).by_window(matrices_like(compute, image, target));
+  const Image shown = displayable(image, target.source.least, target.source.greatest);
+  const Image heat = fitted(log_heat_colours(windows, 1e-4F, 1e-1F), 2 * kPanelSide);
+  return stacked({heading("Where the map is unmatched"),
+                  caption(std::format("Each window's mismatch, from 1e-4 (dark) to 0.1 on a log "
+                                      "scale. The worst is {:.2g}.",
+                                      peak(windows))),
+                  beside({fitted(shown, std::max(heat.width, heat.height)), heat})});
+}
+
+}  // namespace lowdim

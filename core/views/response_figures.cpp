@@ -1,0 +1,141 @@
+// Figures 1 to 3: what two oriented filters show of a photograph.
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "image/noise.h"
+#include "views/figures.h"
+#include "views/histogram.h"
+#include "views/layout.h"
+#include "views/local_correlation.h"
+#include "views/map_window.h"
+#include "views/model_pictures.h"
+#include "views/plot.h"
+
+namespace lowdim {
+namespace {
+
+constexpr int kPanel = 256;
+
+std::vector<float> logarithms(std::vector<float> shares) {
+  for (float& share : shares) share = std::log10(std::max(share, 1e-9F));
+  return shares;
+}
+
+double kurtosis(const std::vector<float>& values) {
+  std::vector<float> squares = values;
+  for (float& value : squares) value *= value;
+  return energy(squares) * static_cast<double>(values.size()) / std::pow(energy(values), 2);
+}
+
+// Of the windows whose correlation is near `wanted`, one of more contrast than nine in ten.
+int window_with_correlation(const CovarianceMap& map, const Image& correlations, float wanted) {
+  std::vector<std::pair<float, int>> found;
+  for (int cell = 0; cell < map.matrices.shape().cells(); ++cell) {
+    if (std::abs(correlations.values[cell] - wanted) > 0.05F) continue;
+    found.emplace_back(std::min(map.matrices.at(cell, 0, 0), map.matrices.at(cell, 1, 1)), cell);
+  }
+  std::ranges::sort(found);
+  return found.empty() ? 0 : found[found.size() * 9 / 10].second;
+}
+
+Image scatter(const CovarianceMap& map, const MapWindow& window,
+              const std::vector<Image>& responses, const Colour& colour) {
+  const std::vector<float> across = values_under(responses[0], window.area);
+  const std::vector<float> down = values_under(responses[1], window.area);
+  Series dots{.points = {}, .colour = colour, .style = Series::Style::kDots};
+  for (std::size_t i = 0; i < across.size(); ++i)
+    dots.points.insert(dots.points.end(), {across[i], down[i]});
+  const auto entry = [&](int i, int j) { return map.matrices.at(window.cell, i, j); };
+  return plot(kPanel, kPanel, {"response across", -2, 2, 1}, {"response down", -2, 2, 1},
+              {dots, {ellipse(entry(0, 0), entry(0, 1), entry(1, 1), 2), kInk}});
+}
+
+void outline(Image& picture, const Rectangle& area, const Colour& colour) {
+  const auto left = static_cast<float>(area.left);
+  const auto top = static_cast<float>(area.top);
+  const float right = left + area.width;
+  const float bottom = top + area.height;
+  draw_line(picture, std::vector{left, top, right, top, right, bottom, left, bottom, left, top},
+            colour);
+}
+
+}  // namespace
+
+Figure global_responses_figure(const Image& photo) {
+  const std::vector<Image> responses = filter_responses(photo, derivative_pair());
+  const std::vector<float>& values = responses[0].values;
+  const double deviation = statistics(responses[0]).deviation;
+  constexpr int kBins = 61;
+  const Axis x{"response", -2, 2, 1};
+  const Image tails = plot(
+      360, kPanel, x, {"log10 of the share of pixels", -5, 0, 1},
+      {{along(x, logarithms(gaussian_histogram(deviation, x.high, kBins))), kOrange, "Gaussian"},
+       {along(x, logarithms(histogram(values, x.low, x.high, kBins))), kBlue, "photograph"}});
+  const Image joint =
+      log_heat_colours(joint_histogram(values, responses[1].values, x.high, 64), 1e-5F, 1e-1F);
+  return {
+      stacked(
+          {heading("Figure 1. Over a whole photograph, responses have heavy tails"),
+           beside({captioned(photo, "Photograph"),
+                   captioned(signed_colours(responses[0], 1.5F), "A derivative's responses"), tails,
+                   captioned(fitted(joint, kPanel), "Two derivatives' joint histogram")})}),
+      {{"Kurtosis of a derivative's responses (3 if Gaussian)",
+        std::format("{:.1f}", kurtosis(values)), "heavy tailed"}}};
+}
+
+Figure local_responses_figure(Compute& compute, const Image& photo) {
+  const FilterBank pair = derivative_pair();
+  const std::vector<Image> responses = filter_responses(photo, pair);
+  const CovarianceMap map = analyze(compute, photo, pair, {});
+  const Image correlations = local_correlation(map).picture;
+  Image marked = beside({photo});
+  std::vector<Image> panels(1);
+  for (const auto& [wanted, colour] :
+       {std::pair{0.97F, kOrange}, {0.6F, Colour{0.1F, 0.65F, 0.35F}}, {0.05F, kBlue}}) {
+    const int cell = window_with_correlation(map, correlations, wanted);
+    const int stride = map.settings.stride;
+    const MapWindow window =
+        window_at(map, cell / correlations.width * stride, cell % correlations.width * stride);
+    outline(marked, window.area, colour);
+    panels.push_back(captioned(scatter(map, window, responses, colour),
+                               std::format("Correlation {:.2f}", correlations.values[cell])));
+  }
+  panels[0] = captioned(marked, "Three windows");
+  return {stacked({heading("Figure 2. In a window they have a covariance of their own, and at an "
+                           "edge lie near a line"),
+                   beside(panels)})};
+}
+
+Figure local_correlation_figure(Compute& compute, const Image& photo) {
+  Random random(0);
+  struct Case {
+    std::string name;
+    Image image;
+    FilterBank bank;
+    std::string papers;
+  };
+  const Case cases[] = {
+      {"oriented filters, photograph", photo, derivative_pair(), "high"},
+      {"oriented filters, matched noise", matched_noise(photo, random), derivative_pair(), "low"},
+      {"scrambled filters, photograph", photo, phase_scrambled(derivative_pair(), random), "low"}};
+  Figure figure;
+  std::vector<Image> columns;
+  for (const auto& [name, image, bank, papers] : cases) {
+    const std::vector<float> magnitudes =
+        local_correlation(analyze(compute, image, bank, {})).magnitudes;
+    const Axis x{"magnitude of the correlation", 0, 1, 0.25F};
+    const Image filters = stacked({draw_filter(bank, 0, 80), draw_filter(bank, 1, 80)});
+    const Image inputs = beside({filters, stretched(image, 0, 1)});
+    columns.push_back(stacked(
+        {captioned(inputs, name), plot(inputs.width, 200, x, {"share of windows", 0, 0.2F, 0.1F},
+                                       {{along(x, histogram(magnitudes, 0, 1, 20))}})}));
+    figure.findings.push_back({"Median local correlation: " + name,
+                               std::format("{:.2f}", quantile(magnitudes, 0.5)), papers});
+  }
+  figure.picture = stacked(
+      {heading("Figure 3. It takes both a photograph and oriented filters"), beside(columns, 28)});
+  return figure;
+}
+
+}  // namespace lowdim

@@ -1,0 +1,116 @@
+// Figures 6 to 8: synthesis.
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "image/noise.h"
+#include "jobs/preparation.h"
+#include "synthesis/synthesis.h"
+#include "views/figures.h"
+#include "views/histogram.h"
+#include "views/layout.h"
+#include "views/map_views.h"
+#include "views/plot.h"
+
+namespace lowdim {
+namespace {
+
+struct Setting {
+  int window;
+  int stride;
+  const char* papers_errors[2];  // from covariances and from variances
+};
+constexpr Setting kSettings[] = {{8, 2, {"not available", "8.4%"}},
+                                 {16, 4, {"not available", "15.4%"}},
+                                 {24, 4, {"11.1%", "20.7%"}}};
+
+CovarianceMap map_of(Compute& compute, const Image& photo, const Options& options) {
+  CovarianceMap map = analyze(compute, photo, choose_banks(options), options);
+  apply_edits(compute, map, options);
+  return map;
+}
+
+Image synthesize(Compute& compute, const CovarianceMap& map, const Options& options) {
+  Synthesis synthesis(compute, map, options);
+  synthesis.run();
+  return synthesis.image();
+}
+
+Image shown(const Image& image) { return stretched(image, 0, 1); }
+
+std::string percent(const Image& image, const Image& photo) {
+  const double error = 100 * relative_error(image, photo);
+  return error < 1 ? std::format("{:.1g}%", error) : std::format("{:.1f}%", error);
+}
+
+std::vector<float> log_eigenvalue_histogram(Compute& compute, const CovarianceMap& map,
+                                            const Axis& axis) {
+  std::vector<float> logarithms;
+  for (const Image& image : eigenvalue_images(compute, map)) {
+    for (const float value : image.values) logarithms.push_back(std::log10(value));
+  }
+  return along(axis, histogram(logarithms, axis.low, axis.high, 48));
+}
+
+}  // namespace
+
+Figure synthesis_figure(Compute& compute, const Image& photo, Statistic statistic) {
+  const std::string_view name = kStatisticNames[static_cast<int>(statistic)];
+  Figure figure;
+  Random random(0);
+  std::vector<Image> columns{captioned(photo, std::format("Original, {} pixels", photo.pixels()))};
+  for (const Setting& setting : kSettings) {
+    Options options;
+    options.window = setting.window;
+    options.stride = setting.stride;
+    options.statistic = statistic;
+    const CovarianceMap map = map_of(compute, photo, options);
+    const Image best = synthesize(compute, map, options);
+    options.method = Method::kPaper;
+    const Image papers = synthesize(compute, map, options);
+    columns.push_back(stacked(
+        {caption(
+             std::format("{}/{}: {} numbers", setting.window, setting.stride, map.measurements())),
+         captioned(shown(papers), "Paper's method, " + percent(papers, photo)),
+         captioned(signed_colours(difference(papers, photo), 0.25F), "Its difference"),
+         captioned(shown(noise_of_equal_error(photo, papers, random)), "Noise of equal error"),
+         captioned(shown(best), "Our method, " + percent(best, photo))}));
+    figure.findings.push_back(
+        {std::format("Relative error from a {} map at {}/{}", name, setting.window, setting.stride),
+         std::format("{} by the paper's method, {} by ours", percent(papers, photo),
+                     percent(best, photo)),
+         setting.papers_errors[static_cast<int>(statistic)]});
+  }
+  columns[0] = stacked({caption("Window/stride"), columns[0]});
+  figure.picture = stacked({heading(statistic == Statistic::kCovariance
+                                        ? "Figure 6. Images from the covariances of 4 filters"
+                                        : "Figure 7. Images from the variances of 10 filters"),
+                            beside(columns, 16)});
+  return figure;
+}
+
+Figure edits_figure(Compute& compute, const Image& photo) {
+  const Axis x{"log10 of the eigenvalue", -6, 0, 2};
+  std::vector<Image> columns;
+  std::vector<Series> curves;
+  for (const auto& [name, amount] :
+       {std::pair{"", 0.0}, {"threshold", 3e-4}, {"adaptive", 0.3}, {"power", 0.7}}) {
+    Options options;
+    options.window = 8;
+    options.stride = 2;
+    const bool edited = amount > 0;
+    if (edited) find_option(name).set(options, amount);
+    const CovarianceMap map = map_of(compute, photo, options);
+    curves.resize(edited ? 1 : 0);
+    curves.push_back({log_eigenvalue_histogram(compute, map, x), edited ? kOrange : kBlue,
+                      edited ? "edited" : "original"});
+    const Image picture = fitted(shown(edited ? synthesize(compute, map, options) : photo), 360);
+    columns.push_back(
+        stacked({plot(picture.width, 180, x, {"share", 0, 0.15F, 0.05F}, curves),
+                 captioned(picture, edited ? std::format("{} {:g}", name, amount) : "Original")}));
+  }
+  return {stacked(
+      {heading("Figure 8. Editing the eigenvalues of a map at 8/2"), grid(columns, 2, 20)})};
+}
+
+}  // namespace lowdim
