@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(lowdim VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LOWDIM_BUILD_PROGRAMS "Build and install more than the library" ${PROJECT_IS_TOP_LEVEL})
@@ -12,6 +12,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+include(cmake/Compiler.cmake)
 include(cmake/Flags.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/Dependencies.cmake)

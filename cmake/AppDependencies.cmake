@@ -1,7 +1,7 @@
 # The front end's libraries, declared as in Dependencies.cmake.
 if(EMSCRIPTEN)
   # Only a window, its context and its input, by the configuration that SDL ships for Emscripten.
-  lowdim_dependency(sdl https://github.com/libsdl-org/SDL.git release-2.32.4
+  lowdim_dependency(sdl
     INCLUDE include
     SOURCES src/*.c src/atomic/*.c src/cpuinfo/*.c src/events/*.c src/file/*.c src/joystick/*.c
             src/joystick/dummy/*.c src/joystick/emscripten/*.c src/loadso/dlopen/*.c
@@ -20,7 +20,7 @@ else()
   target_link_libraries(lowdim_sdl INTERFACE SDL2::SDL2 OpenGL::GL)
 endif()
 
-lowdim_dependency(imgui https://github.com/ocornut/imgui.git v1.90.1
+lowdim_dependency(imgui
   INCLUDE . backends
   SOURCES imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp
           backends/imgui_impl_sdl2.cpp backends/imgui_impl_opengl3.cpp)
@@ -28,7 +28,7 @@ target_compile_definitions(lowdim_imgui PUBLIC IMGUI_DEFINE_MATH_OPERATORS IMGUI
   IMGUI_DISABLE_FILE_FUNCTIONS $<$<BOOL:${EMSCRIPTEN}>:IMGUI_IMPL_OPENGL_ES3>)
 target_link_libraries(lowdim_imgui PUBLIC lowdim_sdl ${CMAKE_DL_LIBS})
 
-lowdim_dependency(implot https://github.com/epezent/implot.git v0.16
+lowdim_dependency(implot
   INCLUDE . SOURCES implot.cpp implot_items.cpp)
 target_compile_definitions(lowdim_implot PRIVATE "IMPLOT_CUSTOM_NUMERIC_TYPES=(float)")
 target_link_libraries(lowdim_implot PUBLIC lowdim_imgui)

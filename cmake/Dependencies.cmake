@@ -1,6 +1,6 @@
-# Each library is declared once, at its upstream release. To use a copy on disk, set
-# FETCHCONTENT_SOURCE_DIR_LOWDIM_<NAME>, or LOWDIM_SOURCES to a folder with one sub-folder for each
-# name. The prefix keeps ours apart from those of a project that includes us.
+# The releases of the libraries are in libraries.txt. To use a copy on disk, set
+# FETCHCONTENT_SOURCE_DIR_LOWDIM_<NAME>, or LOWDIM_SOURCES to a folder with a sub-folder NAME-TAG for
+# each. The prefix keeps ours apart from those of a project that includes us.
 #
 # We list their few sources ourselves: their own CMake files take minutes under Emscripten, or fail.
 include(FetchContent)
@@ -13,12 +13,22 @@ else()
 endif()
 set(LOWDIM_SOURCES ${usual_sources} CACHE PATH "Folder of unpacked dependencies, which ./dev fills")
 
-# lowdim_dependency(name repository tag [INCLUDE dirs...] [SOURCES globs...]) defines lowdim_<name>.
-function(lowdim_dependency name repository tag)
+set(lowdim_libraries ${CMAKE_CURRENT_LIST_DIR}/libraries.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lowdim_libraries})
+
+# lowdim_dependency(name [INCLUDE dirs...] [SOURCES globs...]) defines the target lowdim_<name>, and
+# the variables <name>_SOURCE_DIR and <name>_TAG.
+function(lowdim_dependency name)
   cmake_parse_arguments(arg "" "" "INCLUDE;SOURCES" ${ARGN})
+  file(STRINGS ${lowdim_libraries} row REGEX "^${name} ")
+  separate_arguments(row UNIX_COMMAND "${row}")
+  list(GET row 1 tag)
+  list(GET row 2 repository)
+  set(${name}_TAG ${tag} PARENT_SCOPE)
+
   string(TOUPPER FETCHCONTENT_SOURCE_DIR_lowdim_${name} on_disk)
-  if(LOWDIM_SOURCES AND NOT ${on_disk} AND EXISTS ${LOWDIM_SOURCES}/${name})
-    set(${on_disk} ${LOWDIM_SOURCES}/${name})
+  if(LOWDIM_SOURCES AND NOT ${on_disk} AND EXISTS ${LOWDIM_SOURCES}/${name}-${tag})
+    set(${on_disk} ${LOWDIM_SOURCES}/${name}-${tag})
   endif()
   set(shallow TRUE)
   if(tag MATCHES "^[0-9a-f]+$")
@@ -46,24 +56,31 @@ function(lowdim_dependency name repository tag)
   endif()
 endfunction()
 
-lowdim_dependency(eigen https://gitlab.com/libeigen/eigen.git 3.4.0 INCLUDE .)
-lowdim_dependency(kissfft https://github.com/mborgerding/kissfft.git 131.1.0 INCLUDE .)
-lowdim_dependency(json https://github.com/nlohmann/json.git v3.11.3 INCLUDE include)
-lowdim_dependency(stb https://github.com/nothings/stb.git
-  5c205738c191bcb0abc65c4febfa9bd25ff35234 INCLUDE .)
+lowdim_dependency(eigen INCLUDE .)
+lowdim_dependency(kissfft INCLUDE .)
+lowdim_dependency(json INCLUDE include)
+lowdim_dependency(stb INCLUDE .)
 
-lowdim_dependency(highway https://github.com/google/highway.git 1.2.0
-  INCLUDE . SOURCES hwy/abort.cc hwy/per_target.cc hwy/targets.cc)
+lowdim_dependency(highway INCLUDE .)
+# Of Highway's many targets we want one for each width, and none whose width is unknown.
+set(simd_targets HWY_AVX3 HWY_AVX2 HWY_SSE2 HWY_NEON_WITHOUT_AES HWY_WASM HWY_EMU128 HWY_SCALAR)
+list(JOIN simd_targets | simd_mask)
+target_compile_definitions(lowdim_highway
+  INTERFACE HWY_HEADER_ONLY "HWY_DISABLED_TARGETS=(~(${simd_mask}))")
+
+# In wasm, xxHash would otherwise emulate ARM's vectors.
+lowdim_dependency(xxhash INCLUDE .)
+target_compile_definitions(lowdim_xxhash
+  INTERFACE XXH_INLINE_ALL $<$<BOOL:${EMSCRIPTEN}>:XXH_VECTOR=XXH_SCALAR>)
 
 include(cmake/ImageLibraries.cmake)
 
 if(LOWDIM_BUILD_PROGRAMS AND NOT EMSCRIPTEN)
-  lowdim_dependency(cli11 https://github.com/CLIUtils/CLI11.git v2.4.1 INCLUDE include)
-  lowdim_dependency(xxhash https://github.com/Cyan4973/xxHash.git v0.8.3 INCLUDE . SOURCES xxhash.c)
+  lowdim_dependency(cli11 INCLUDE include)
 endif()
 
 if(LOWDIM_BUILD_TESTS)
-  lowdim_dependency(doctest https://github.com/doctest/doctest.git v2.4.11 INCLUDE .)
+  lowdim_dependency(doctest INCLUDE .)
 endif()
 
 if(LOWDIM_BUILD_APP)

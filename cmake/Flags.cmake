@@ -8,7 +8,14 @@ if(EMSCRIPTEN)
   # conda-forge's Emscripten needs a newer Binaryen than the one it expects.
   add_link_options(${wasm_features} -Wno-version-check -Wno-pthreads-mem-growth
     -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
+else()
+  # So that the library can be part of a shared one.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 endif()
+
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # CMake's default, no build type, would leave the kernels unoptimized and a hundred times slower.
 if(NOT MSVC)

@@ -1,38 +1,39 @@
 # The libraries behind the file formats, each with what its own build would have configured.
 
-lowdim_dependency(zlib https://github.com/madler/zlib.git v1.3.1
-  INCLUDE . contrib/minizip
+lowdim_dependency(zlib INCLUDE . contrib/minizip
   SOURCES adler32.c *compr*.c crc32.c deflate.c inf*.c trees.c zutil.c
           contrib/minizip/ioapi.c contrib/minizip/unzip.c contrib/minizip/zip.c)
 target_compile_definitions(lowdim_zlib PRIVATE NOCRYPT NOUNCRYPT)
 
-lowdim_dependency(png https://github.com/pnggroup/libpng.git v1.6.48
-  INCLUDE .
+lowdim_dependency(png INCLUDE .
   SOURCES png.c pngerror.c pngget.c pngmem.c pngpread.c pngr*.c pngset.c pngtrans.c pngw*.c)
 configure_file(${png_SOURCE_DIR}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
 target_include_directories(lowdim_png SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/png>)
 target_compile_definitions(lowdim_png PRIVATE PNG_ARM_NEON_OPT=0)
 target_link_libraries(lowdim_png PUBLIC lowdim_zlib)
 
-lowdim_dependency(jpeg https://github.com/libjpeg-turbo/libjpeg-turbo.git 2.1.5
-  INCLUDE .
-  SOURCES jaricom.c jcapi*.c jccoefct.c jccolor.c jcdctmgr.c jc*huff.c jcicc.c jcinit.c jcma*.c
-          jcomapi.c jcparam.c jcprepct.c jcsample.c jctrans.c jdapi*.c jdarith.c jdatadst.c
-          jdatasrc.c jdcoefct.c jdcolor.c jddctmgr.c jd*huff.c jdicc.c jdinput.c jdma*.c jdmerge.c
-          jdpostct.c jdsample.c jdtrans.c jerror.c jfdct*.c jidct*.c jmem*.c jquant?.c jutils.c
-          jsimd_none.c)
+set(jpeg_parts jaricom jcapimin jc*huff jcicc jcinit jcmarker jcmaster jcomapi jcparam jctrans
+  jdapimin jdarith jdatadst jdatasrc jd*huff jdicc jdinput jdmarker jdmaster jdtrans jerror jfdctflt
+  jmemmgr jmemnobs jpeg_nbits wrapper/j*-8)
+list(TRANSFORM jpeg_parts REPLACE ".+" "src/\\0.c")
+lowdim_dependency(jpeg INCLUDE src SOURCES ${jpeg_parts})
 block()
-  set(VERSION 2.1.5)
-  set(LIBJPEG_TURBO_VERSION_NUMBER 2001005)
+  set(VERSION ${jpeg_TAG})
+  string(REPLACE . 00 LIBJPEG_TURBO_VERSION_NUMBER ${VERSION})
   set(JPEG_LIB_VERSION 62)
-  set(BITS_IN_JSAMPLE 8)
   set(D_ARITH_CODING_SUPPORTED ON)
-  set(MEM_SRCDST_SUPPORTED ON)
   set(INLINE inline)
   set(SIZE_T ${CMAKE_SIZEOF_VOID_P})
   foreach(header jconfig.h jconfigint.h jversion.h)
-    configure_file(${jpeg_SOURCE_DIR}/${header}.in jpeg/${header})
+    configure_file(${jpeg_SOURCE_DIR}/src/${header}.in jpeg/${header})
   endforeach()
+
+  # The copies for 12 and 16 bits would double the size. Calls to them go to the one for 8 bits
+  # instead, which checks the precision and refuses.
+  file(READ ${jpeg_SOURCE_DIR}/src/jpegint.h declarations)
+  string(REGEX MATCHALL "j1[26]init_[a-z0-9_]+" deep_entries "${declarations}")
+  list(TRANSFORM deep_entries REPLACE "^j1[26](.+)" "\\0=j\\1")
+  target_compile_definitions(lowdim_jpeg PRIVATE ${deep_entries})
 endblock()
 target_include_directories(lowdim_jpeg SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/jpeg>)
 target_compile_definitions(lowdim_jpeg PRIVATE NO_GETENV NO_PUTENV)
@@ -50,8 +51,7 @@ else()
   list(APPEND tiff_parts unix)
 endif()
 list(TRANSFORM tiff_parts REPLACE ".+" "libtiff/tif_\\0.c")
-lowdim_dependency(tiff https://gitlab.com/libtiff/libtiff.git v4.7.0
-  INCLUDE libtiff SOURCES ${tiff_parts})
+lowdim_dependency(tiff INCLUDE libtiff SOURCES ${tiff_parts})
 block()
   foreach(feature CCITT JPEG LZW PACKBITS ZIP SUBIFD)
     set(${feature}_SUPPORT ON)
@@ -72,7 +72,7 @@ block()
   set(HOST_BIG_ENDIAN 0)
   set(STRIP_SIZE_DEFAULT 65536)
   set(TIFF_MAX_DIR_COUNT 1048576)
-  set(LIBTIFF_VERSION 4.7.0)
+  string(REPLACE v "" LIBTIFF_VERSION ${tiff_TAG})
   foreach(header tif_config.h tiffconf.h tiffvers.h)
     configure_file(${tiff_SOURCE_DIR}/libtiff/${header}.cmake.in tiff/${header})
   endforeach()
@@ -84,8 +84,8 @@ target_link_libraries(lowdim_tiff PRIVATE lowdim_jpeg lowdim_zlib)
 set(webp_kernels alpha_processing dec filters lossless rescaler upsampling yuv)
 list(TRANSFORM webp_kernels REPLACE ".+"
   "src/dsp/\\0.c;src/dsp/\\0_sse*.c;src/dsp/\\0_neon.c")
-lowdim_dependency(webp https://github.com/webmproject/libwebp.git v1.5.0
-  INCLUDE . src
+lowdim_dependency(webp INCLUDE . src
   SOURCES src/dec/*.c src/demux/demux.c src/dsp/cpu.c src/dsp/dec_clip_tables.c ${webp_kernels}
           src/utils/*.c)
-target_compile_definitions(lowdim_webp PRIVATE WEBP_REDUCE_SIZE WEBP_REDUCE_CSP)
+target_compile_definitions(lowdim_webp PRIVATE WEBP_REDUCE_SIZE WEBP_REDUCE_CSP
+  PUBLIC WEBP_EXTERN=extern)  # or it would export its symbols

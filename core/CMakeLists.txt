@@ -19,11 +19,6 @@ if(NOT EMSCRIPTEN)
   target_link_libraries(lowdim PUBLIC Threads::Threads)
 endif()
 
-# Of Highway's many targets we want one for each width, and none whose width is unknown.
-set(simd_targets HWY_AVX3 HWY_AVX2 HWY_SSE2 HWY_NEON_WITHOUT_AES HWY_WASM HWY_EMU128 HWY_SCALAR)
-list(JOIN simd_targets | simd_mask)
-target_compile_definitions(lowdim_highway PUBLIC "HWY_DISABLED_TARGETS=(~(${simd_mask}))")
-
 set(assets ${PROJECT_SOURCE_DIR}/assets)
 file(GLOB banks CONFIGURE_DEPENDS ${assets}/banks/*.npz)
 lowdim_embed(lowdim embedded_banks ${banks})

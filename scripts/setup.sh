@@ -30,53 +30,85 @@ need_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Runs apt-get on Debian's source packages, leaving the system's own apt configuration alone.
-apt_sources() {
-  apt-get -qq -o Dir::Etc::SourceList="$cache/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+# debian_apt TOOL ARGUMENT... runs it on Debian's source packages, leaving the system's own apt
+# configuration alone.
+debian_apt() {
+  "$1" -o Dir::Etc::SourceList="$cache/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
     -o Dir::State::Lists="$cache/apt/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache= \
-    -o APT::Sandbox::User="$(id -un)" "$@" >/dev/null
+    -o APT::Sandbox::User="$(id -un)" "${@:2}"
 }
 
-# need_sources NAME:PACKAGE[/FOLDER]...
-# On Debian, takes the releases of cmake/Dependencies.cmake from its source packages, which carry
-# its security patches. Elsewhere CMake fetches them from upstream.
-need_sources() {
-  grep -qsx ID=debian /etc/os-release || return 0
-  export LOWDIM_SOURCES=$cache/sources
-  local entry missing=() mirror work package
-  for entry in "$@"; do
-    [[ -d $LOWDIM_SOURCES/${entry%%:*} ]] || missing+=("$entry")
-  done
-  ((${#missing[@]})) || return 0
+# Fetches the lists of source packages from the mirror that apt uses, once in a run.
+need_debian_lists() {
+  [[ -z ${debian_mirror:-} ]] || return 0
+  grep -qsx ID=debian /etc/os-release || return 1
+  # shellcheck disable=SC2016  # apt expands them
+  debian_mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' \
+    'Created-By: Packages' 'Component: main' |
+    awk '!found && $1 ~ /^mirror\+|\/debian\/$/ && $2 !~ /security/ { print found = $1 }')
+  [[ $debian_mirror ]] || return 1
   need_packages dpkg-dev debian-archive-keyring
-  say "fetching the sources of ${missing[*]%%:*} into $LOWDIM_SOURCES"
-  mkdir -p "$cache/apt/lists/partial" "$LOWDIM_SOURCES"
-  # shellcheck disable=SC2016  # apt expands it
-  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Created-By: Packages' |
-    grep -m1 '/debian/$') || fail "apt's configuration names no Debian mirror"
-  echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" \
-    >"$cache/apt/sources.list"
-  apt_sources update
-  for entry in "${missing[@]}"; do
-    package=${entry#*:}/
-    work=$(mktemp -d "$cache/apt/unpack.XXXXXX")
-    (cd "$work" && apt_sources source "${package%%/*}")
-    mv "$work"/*/"${package#*/}" "$LOWDIM_SOURCES/${entry%%:*}"
+  mkdir -p "$cache/apt/lists/partial"
+  printf "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] %s %s main\n" \
+    "$debian_mirror" trixie "$debian_mirror" forky >"$cache/apt/sources.list"
+  debian_apt apt-get -qq update >&2
+}
+
+# unpack_debian RELEASE PACKAGE FOLDER
+# A release may list a version before its mirrors have it, so each is tried, the newest first.
+unpack_debian() {
+  need_debian_lists || return 1
+  local version
+  for version in $(debian_apt apt-cache madison "$2" |
+    awk -v release="$1/main" '$6 == release { print $3 }' | sort -rV); do
+    if (cd "$3" && debian_apt apt-get -qq source "$2=$version" &>/dev/null); then
+      mv "$3"/*/ "$3/package"
+      return 0
+    fi
+  done
+  return 1
+}
+
+# unpack_conda PACKAGE=VERSION FOLDER
+unpack_conda() {
+  has micromamba || return 1
+  micromamba create -q -y --no-deps --always-copy -p "$2/package" -c conda-forge "$1" >&2 || return 1
+  local unpacked
+  unpacked=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$2"/package/conda-meta/*.json)
+  cp -r "$unpacked/info/licenses" "$2/licenses"
+}
+
+# need_sources NAME...
+# Unpacks these libraries of cmake/libraries.txt from their packages. Whichever cannot be had that
+# way is left to CMake, which fetches it from upstream.
+need_sources() {
+  export LOWDIM_SOURCES=$cache/sources
+  local name tag package origin folder work
+  for name in "$@"; do
+    read -r _ tag _ package < <(grep "^$name " cmake/libraries.txt)
+    [[ ! -d $LOWDIM_SOURCES/$name-$tag ]] || continue
+    IFS=:/ read -r origin package folder <<<"$package"
+    mkdir -p "$LOWDIM_SOURCES"
+    work=$(mktemp -d "$cache/unpack.XXXXXX")
+    if [[ $origin == conda ]]; then
+      unpack_conda "$package" "$work" && cp -r "$work"/licenses/* "$work/package/$folder"
+    else
+      unpack_debian "$origin" "$package" "$work"
+    fi && mv -T "$work/package/$folder" "$LOWDIM_SOURCES/$name-$tag" &&
+      say "unpacked $name from $origin:$package into $LOWDIM_SOURCES"
     rm -rf "$work"
   done
 }
 
 need_compiler() {
-  need_packages g++ cmake ninja-build ccache git
+  need_packages ninja-build ccache git
   if has ccache; then export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
-  need_sources eigen:eigen3 kissfft:kissfft json:nlohmann-json3 stb:libstb \
-    highway:highway zlib:zlib png:libpng1.6 jpeg:libjpeg-turbo tiff:tiff webp:libwebp \
-    cli11:cli11 xxhash:xxhash
+  need_sources cli11 eigen highway jpeg json kissfft png stb tiff webp xxhash zlib
 }
 
 need_app_sources() {
   need_compiler
-  need_sources imgui:imgui implot:mangohud/subprojects/implot-0.16 doctest:doctest
+  need_sources doctest imgui implot
 }
 
 need_desktop() {
@@ -105,7 +137,7 @@ need_conda() {
 # The user's own Emscripten 4, else conda-forge's where there is micromamba, else the official emsdk.
 need_emscripten() {
   need_app_sources
-  need_sources sdl:libsdl2
+  need_sources sdl
   if has emcc && [[ $(emcc -dumpversion) == 4.* ]]; then
     return 0
   elif has micromamba; then

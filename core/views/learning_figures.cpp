@@ -1,9 +1,9 @@
 // Figures 4 and 5: learning.
 #include <algorithm>
-#include <format>
 #include <nlohmann/json.hpp>
 
 #include "learning/training.h"
+#include "lowdim/format.h"
 #include "views/figures.h"
 #include "views/layout.h"
 #include "views/model_pictures.h"
@@ -29,7 +29,7 @@ Figure gradient_scaling_figure(Compute& compute, const std::vector<Image>& image
   }
   Figure figure;
   figure.findings.push_back({"Range of the images' amplitude spectrum",
-                             std::format("1 to {:.0f}", strongest / weakest), "1 to 100"});
+                             formatted("1 to {:.0f}", strongest / weakest), "1 to 100"});
 
   std::vector<Series> curves{{{}, kOrange, "without scaling"}, {{}, kBlue, "with scaling"}};
   for (const bool scaled : {false, true}) {
@@ -44,8 +44,8 @@ Figure gradient_scaling_figure(Compute& compute, const std::vector<Image>& image
                           {static_cast<float>(training.steps()), static_cast<float>(value)});
     }
     figure.findings.push_back(
-        {std::format("Objective after {} steps of descent, {}", kSteps, curve.name),
-         std::format("{:.2f}", training.full_report()["objective"].get<double>())});
+        {formatted("Objective after {} steps of descent, {}", kSteps, curve.name),
+         formatted("{:.2f}", training.full_report()["objective"].get<double>())});
   }
   figure.picture = stacked(
       {heading("Figure 4. Scaling the gradient by the spectrum speeds learning"),
@@ -67,10 +67,10 @@ Figure banks_figure(Compute& compute, const std::vector<Image>& images) {
     Training training(compute, images, options);
     training.run();
     const double error = training.full_report()["reconstruction_error"];
-    parts.push_back(caption(std::format("{} filters, above their amplitude spectra", filters)));
+    parts.push_back(caption(formatted("{} filters, above their amplitude spectra", filters)));
     parts.push_back(draw_filters(compute, training.sorted_bank(), 80, filters));
-    figure.findings.push_back({std::format("Reconstruction error of {} filters", filters),
-                               std::format("{:.1f}%", 100 * error), "1%, as an example"});
+    figure.findings.push_back({formatted("Reconstruction error of {} filters", filters),
+                               formatted("{:.1f}%", 100 * error), "1%, as an example"});
   }
   figure.picture = stacked(parts);
   return figure;

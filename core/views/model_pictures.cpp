@@ -1,9 +1,9 @@
 #include "views/model_pictures.h"
 
 #include <algorithm>
-#include <format>
 
 #include "image/transform.h"
+#include "lowdim/format.h"
 #include "model/filter_spectra.h"
 #include "model/luminance.h"
 #include "views/colours.h"
@@ -38,7 +38,7 @@ Image draw_filters(const Compute& compute, const FilterBank& bank, int side, int
         stacked({draw_filter(bank, i, side), heat_colours(spectra[i], 0, peak(spectra[i]))});
     panels.push_back(side < kFilterSide
                          ? both
-                         : captioned(both, std::format("energy {:.2g}", energy(bank.filter(i)))));
+                         : captioned(both, formatted("energy {:.2g}", energy(bank.filter(i)))));
   }
   return grid(panels, columns);
 }
@@ -46,7 +46,7 @@ Image draw_filters(const Compute& compute, const FilterBank& bank, int side, int
 Image draw_bank(const Compute& compute, const FilterBank& bank) {
   const int columns = bank.count > 8 && bank.count <= 12 ? 6 : 8;
   return stacked(
-      {heading(std::format("{0} filters of {1}×{1} taps", bank.count, bank.size)),
+      {heading(formatted("{0} filters of {1}×{1} taps", bank.count, bank.size)),
        caption("Below each is its amplitude spectrum, with zero frequency at the centre."),
        draw_filters(compute, bank, kFilterSide, columns)});
 }
@@ -65,18 +65,18 @@ Image draw_map(Compute& compute, const CovarianceMap& map) {
 
   std::vector<Image> panels{
       captioned(fitted(level, side), "Luminance"),
-      captioned(dimensionality, std::format("Dimensions beside it, 1 (dark) to {}", order - 1))};
+      captioned(dimensionality, formatted("Dimensions beside it, 1 (dark) to {}", order - 1))};
   for (int i = 0; i < std::min(order, kMostEigenvaluePanels); ++i) {
     panels.push_back(captioned(fitted(log_heat_colours(eigenvalues[i], 1e-6F, 1), side),
-                               std::format("Eigenvalue {}", i + 1)));
+                               formatted("Eigenvalue {}", i + 1)));
   }
   return stacked(
-      {heading(std::format("The {}{} map of a {}×{} image", map.banks.second ? "two-layer " : "",
-                           kStatisticNames[static_cast<int>(map.settings.statistic)], source.width,
-                           source.height)),
-       caption(std::format("Window {}, stride {}, {} measurements. Eigenvalues run from 1e-6 "
-                           "(dark) to 1, on a log scale.",
-                           map.settings.window, map.settings.stride, map.measurements())),
+      {heading(formatted("The {}{} map of a {}×{} image", map.banks.second ? "two-layer " : "",
+                         kStatisticNames[static_cast<int>(map.settings.statistic)], source.width,
+                         source.height)),
+       caption(formatted("Window {}, stride {}, {} measurements. Eigenvalues run from 1e-6 "
+                         "(dark) to 1, on a log scale.",
+                         map.settings.window, map.settings.stride, map.measurements())),
        grid(panels, order <= 4 ? 3 : 4)});
 }
 
@@ -92,8 +92,8 @@ Image draw_synthesis(const Image& original, const Image& synthesis) {
   return beside({captioned(shown(original), "Original"),
                  captioned(shown(synthesis), "Synthesized from its map alone"),
                  captioned(fitted(signed_colours(to_grey(difference), limit), kPanelSide),
-                           std::format("Difference: {:.2g}% error",
-                                       100 * relative_error(synthesis, original)))});
+                           formatted("Difference: {:.2g}% error",
+                                     100 * relative_error(synthesis, original)))});
 }
 
 Image draw_mismatch(Compute& compute, const Image& image, const CovarianceMap& target) {
@@ -102,9 +102,9 @@ Image draw_mismatch(Compute& compute, const Image& image, const CovarianceMap& t
   const Image shown = displayable(image, target.source.least, target.source.greatest);
   const Image heat = fitted(log_heat_colours(windows, 1e-4F, 1e-1F), 2 * kPanelSide);
   return stacked({heading("Where the map is unmatched"),
-                  caption(std::format("Each window's mismatch, from 1e-4 (dark) to 0.1 on a log "
-                                      "scale. The worst is {:.2g}.",
-                                      peak(windows))),
+                  caption(formatted("Each window's mismatch, from 1e-4 (dark) to 0.1 on a log "
+                                    "scale. The worst is {:.2g}.",
+                                    peak(windows))),
                   beside({fitted(shown, std::max(heat.width, heat.height)), heat})});
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
+#include "lowdim/format.h"
 #include "views/layout.h"
 #include "views/lettering.h"
 
@@ -89,13 +89,13 @@ Image plot(int width, int height, const Axis& x, const Axis& y, const std::vecto
   for (const float value : ticks(x)) {
     const auto at = static_cast<int>(std::lround(column(value)));
     for (int t = 0; t < field.height; ++t) blend(field, t, at, kGridColour, 1);
-    draw_text(whole, kLeftMargin + at, kTop + field.height + 3, 0.5F, std::format("{:g}", value),
+    draw_text(whole, kLeftMargin + at, kTop + field.height + 3, 0.5F, formatted("{:g}", value),
               kInk);
   }
   for (const float value : ticks(y)) {
     const auto at = static_cast<int>(std::lround(row(value)));
     for (int t = 0; t < field.width; ++t) blend(field, at, t, kGridColour, 1);
-    draw_text(whole, kLeftMargin - 4, kTop + at - kTextHeight / 2, 1, std::format("{:g}", value),
+    draw_text(whole, kLeftMargin - 4, kTop + at - kTextHeight / 2, 1, formatted("{:g}", value),
               kInk);
   }
   draw_text(whole, 0, 0, 0, y.label, kInk);

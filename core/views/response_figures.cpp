@@ -1,9 +1,9 @@
 // Figures 1 to 3: what two oriented filters show of a photograph.
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "image/noise.h"
+#include "lowdim/format.h"
 #include "views/figures.h"
 #include "views/histogram.h"
 #include "views/layout.h"
@@ -81,7 +81,7 @@ Figure global_responses_figure(const Image& photo) {
                    captioned(signed_colours(responses[0], 1.5F), "A derivative's responses"), tails,
                    captioned(fitted(joint, kPanel), "Two derivatives' joint histogram")})}),
       {{"Kurtosis of a derivative's responses (3 if Gaussian)",
-        std::format("{:.1f}", kurtosis(values)), "heavy tailed"}}};
+        formatted("{:.1f}", kurtosis(values)), "heavy tailed"}}};
 }
 
 Figure local_responses_figure(Compute& compute, const Image& photo) {
@@ -99,7 +99,7 @@ Figure local_responses_figure(Compute& compute, const Image& photo) {
         window_at(map, cell / correlations.width * stride, cell % correlations.width * stride);
     outline(marked, window.area, colour);
     panels.push_back(captioned(scatter(map, window, responses, colour),
-                               std::format("Correlation {:.2f}", correlations.values[cell])));
+                               formatted("Correlation {:.2f}", correlations.values[cell])));
   }
   panels[0] = captioned(marked, "Three windows");
   return {stacked({heading("Figure 2. In a window they have a covariance of their own, and at an "
@@ -131,7 +131,7 @@ Figure local_correlation_figure(Compute& compute, const Image& photo) {
         {captioned(inputs, name), plot(inputs.width, 200, x, {"share of windows", 0, 0.2F, 0.1F},
                                        {{along(x, histogram(magnitudes, 0, 1, 20))}})}));
     figure.findings.push_back({"Median local correlation: " + name,
-                               std::format("{:.2f}", quantile(magnitudes, 0.5)), papers});
+                               formatted("{:.2f}", quantile(magnitudes, 0.5)), papers});
   }
   figure.picture = stacked(
       {heading("Figure 3. It takes both a photograph and oriented filters"), beside(columns, 28)});

@@ -1,10 +1,10 @@
 // Figures 6 to 8: synthesis.
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "image/noise.h"
 #include "jobs/preparation.h"
+#include "lowdim/format.h"
 #include "synthesis/synthesis.h"
 #include "views/figures.h"
 #include "views/histogram.h"
@@ -40,7 +40,7 @@ Image shown(const Image& image) { return stretched(image, 0, 1); }
 
 std::string percent(const Image& image, const Image& photo) {
   const double error = 100 * relative_error(image, photo);
-  return error < 1 ? std::format("{:.1g}%", error) : std::format("{:.1f}%", error);
+  return error < 1 ? formatted("{:.1g}%", error) : formatted("{:.1f}%", error);
 }
 
 std::vector<float> log_eigenvalue_histogram(Compute& compute, const CovarianceMap& map,
@@ -58,7 +58,7 @@ Figure synthesis_figure(Compute& compute, const Image& photo, Statistic statisti
   const std::string_view name = kStatisticNames[static_cast<int>(statistic)];
   Figure figure;
   Random random(0);
-  std::vector<Image> columns{captioned(photo, std::format("Original, {} pixels", photo.pixels()))};
+  std::vector<Image> columns{captioned(photo, formatted("Original, {} pixels", photo.pixels()))};
   for (const Setting& setting : kSettings) {
     Options options;
     options.window = setting.window;
@@ -70,15 +70,15 @@ Figure synthesis_figure(Compute& compute, const Image& photo, Statistic statisti
     const Image papers = synthesize(compute, map, options);
     columns.push_back(stacked(
         {caption(
-             std::format("{}/{}: {} numbers", setting.window, setting.stride, map.measurements())),
+             formatted("{}/{}: {} numbers", setting.window, setting.stride, map.measurements())),
          captioned(shown(papers), "Paper's method, " + percent(papers, photo)),
          captioned(signed_colours(difference(papers, photo), 0.25F), "Its difference"),
          captioned(shown(noise_of_equal_error(photo, papers, random)), "Noise of equal error"),
          captioned(shown(best), "Our method, " + percent(best, photo))}));
     figure.findings.push_back(
-        {std::format("Relative error from a {} map at {}/{}", name, setting.window, setting.stride),
-         std::format("{} by the paper's method, {} by ours", percent(papers, photo),
-                     percent(best, photo)),
+        {formatted("Relative error from a {} map at {}/{}", name, setting.window, setting.stride),
+         formatted("{} by the paper's method, {} by ours", percent(papers, photo),
+                   percent(best, photo)),
          setting.papers_errors[static_cast<int>(statistic)]});
   }
   columns[0] = stacked({caption("Window/stride"), columns[0]});
@@ -107,7 +107,7 @@ Figure edits_figure(Compute& compute, const Image& photo) {
     const Image picture = fitted(shown(edited ? synthesize(compute, map, options) : photo), 360);
     columns.push_back(
         stacked({plot(picture.width, 180, x, {"share", 0, 0.15F, 0.05F}, curves),
-                 captioned(picture, edited ? std::format("{} {:g}", name, amount) : "Original")}));
+                 captioned(picture, edited ? formatted("{} {:g}", name, amount) : "Original")}));
   }
   return {stacked(
       {heading("Figure 8. Editing the eigenvalues of a map at 8/2"), grid(columns, 2, 20)})};

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(synthesize LANGUAGES CXX)
 
 # With -DLOWDIM_GIT=URL the library is built from its repository, and otherwise it is installed.

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <format>
 #include <stdexcept>
-#include <utility>
+
+#include "lowdim/format.h"
 
 namespace lowdim {
 
@@ -10,8 +10,8 @@ namespace lowdim {
 class Error : public std::runtime_error {
  public:
   template <class... Values>
-  explicit Error(std::format_string<Values...> message, Values&&... values)
-      : std::runtime_error(std::format(message, std::forward<Values>(values)...)) {}
+  explicit Error(std::format_string<const Values&...> message, const Values&... values)
+      : std::runtime_error(formatted(message, values...)) {}
 };
 
 // An option that is unknown, out of range or at odds with another.

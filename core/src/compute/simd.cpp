@@ -1,7 +1,6 @@
 #include "compute/simd.h"
 
-#include <hwy/targets.h>
-#include <format>
+#include <hwy/detect_targets.h>
 
 #include <array>
 
@@ -15,7 +14,11 @@ std::vector<Simd> available_simd() {
       Simd{"avx512", 16, HWY_AVX3}, Simd{"avx2", 8, HWY_AVX2},
       Simd{"sse2", 4, HWY_SSE2},    Simd{"neon", 4, HWY_NEON_WITHOUT_AES},
       Simd{"simd128", 4, HWY_WASM}, Simd{"portable", 4, HWY_EMU128}};
-  const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
+  std::int64_t usable = HWY_TARGETS;
+#if HWY_ARCH_X86
+  if (!__builtin_cpu_supports("x86-64-v4")) usable &= ~HWY_AVX3;
+  if (!__builtin_cpu_supports("x86-64-v3")) usable &= ~HWY_AVX2;
+#endif
   std::vector<Simd> available;
   for (const Simd& simd : kKnown) {
     if ((usable & simd.target) != 0) available.push_back(simd);

@@ -2,6 +2,7 @@
 
 #include "image/transform.h"
 #include "lowdim/error.h"
+#include "lowdim/format.h"
 
 namespace lowdim {
 
@@ -25,8 +26,8 @@ Depth output_depth(ImageFormat format, std::optional<Depth> wanted, Depth source
 std::optional<std::string> round_for_output(Image& image, Depth depth) {
   const std::size_t clipped = quantize(image, depth);
   if (clipped == 0) return std::nullopt;
-  return std::format("{} samples lay outside 0 to 1 and were clipped; write .npy to keep them",
-                     clipped);
+  return formatted("{} samples lay outside 0 to 1 and were clipped; write .npy to keep them",
+                   clipped);
 }
 
 }  // namespace lowdim

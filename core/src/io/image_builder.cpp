@@ -6,6 +6,7 @@
 
 #include "io/metadata.h"
 #include "lowdim/error.h"
+#include "lowdim/format.h"
 
 namespace lowdim {
 namespace {
@@ -175,8 +176,8 @@ void ImageBuilder::place(int row, int channel, std::span<const float> values) {
 
 void ImageBuilder::notice_wide_integers(SampleType type) {
   if (type.kind == SampleType::kFloat || type.bits <= 16) return;
-  notice(std::format("its {}-bit integers were divided by {:.3g}; floats would be kept as they are",
-                     type.bits, type.maximum()));
+  notice(formatted("its {}-bit integers were divided by {:.3g}; floats would be kept as they are",
+                   type.bits, type.maximum()));
 }
 
 DecodedImage ImageBuilder::finish() {

@@ -68,6 +68,9 @@ JpegReader::JpegReader(ByteView bytes) {
   jpeg_save_markers(&info_, kExifMarker, 0xffff);
   jpeg_save_markers(&info_, kProfileMarker, 0xffff);
   jpeg_read_header(&info_, TRUE);
+  if (info_.data_precision != 8) {
+    throw Error("unreadable kind of JPEG: its samples have {} bits", info_.data_precision);
+  }
   check_image_size(info_.image_width, info_.image_height);
 
   // Huffman coding spends at least a bit on each block.

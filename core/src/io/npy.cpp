@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <format>
 
 #include "io/image_builder.h"
 #include "io/metadata.h"
 #include "io/text.h"
 #include "lowdim/error.h"
+#include "lowdim/format.h"
 
 namespace lowdim {
 namespace {
@@ -59,7 +59,7 @@ Bytes encode(std::string_view type, const ArrayShape& shape, ByteView data) {
 }  // namespace
 
 std::string describe(const ArrayShape& shape) {
-  return std::format("({}{})", joined(shape), shape.size() == 1 ? "," : "");
+  return formatted("({}{})", joined(shape), shape.size() == 1 ? "," : "");
 }
 
 NpyHeader::NpyHeader(ByteView bytes) {
@@ -156,21 +156,21 @@ std::string NpyArray::text() const {
     if (code < 0x80 || unit == 1) {
       text += static_cast<char>(code);
     } else if (code < 0x10000) {
-      text += std::format("\\u{:04x}", code);
+      text += formatted("\\u{:04x}", code);
     } else {
-      text += std::format("\\u{:04x}\\u{:04x}", 0xd7c0 + code / 0x400, 0xdc00 + code % 0x400);
+      text += formatted("\\u{:04x}\\u{:04x}", 0xd7c0 + code / 0x400, 0xdc00 + code % 0x400);
     }
   }
 }
 
 Bytes npy_header(std::string_view type, const ArrayShape& shape) {
   std::string header =
-      std::format("{{'descr': '{}', 'fortran_order': False, 'shape': {}}}", type, describe(shape));
+      formatted("{{'descr': '{}', 'fortran_order': False, 'shape': {}}}", type, describe(shape));
   constexpr std::size_t kPreamble = 10;
   header.append(63 - (kPreamble + header.size()) % 64, ' ').push_back('\n');
   const std::string start =
-      std::format("{}{:c}{:c}{}{}{}", kNpySignature, 1, 0, static_cast<char>(header.size() % 256),
-                  static_cast<char>(header.size() / 256), header);
+      formatted("{}{:c}{:c}{}{}{}", kNpySignature, 1, 0, static_cast<char>(header.size() % 256),
+                static_cast<char>(header.size() / 256), header);
   return {start.begin(), start.end()};
 }
 
@@ -182,7 +182,7 @@ Bytes encode_npy_bytes(ByteView bytes) { return encode("|u1", {std::ssize(bytes)
 
 Bytes encode_npy_text(std::string_view ascii) {
   const std::u32string wide(ascii.begin(), ascii.end());
-  return encode(std::format("<U{}", wide.size()), {}, bytes_of(wide));
+  return encode(formatted("<U{}", wide.size()), {}, bytes_of(wide));
 }
 
 DecodedImage decode_npy_image(ByteView bytes, const Reading& reading) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/zip.h"
+#include "lowdim/format.h"
 #include "lowdim/version.h"
 
 namespace lowdim {
@@ -36,7 +37,7 @@ void NpzReader::check_small(const NpyHeader& header) {
 }
 
 std::optional<Bytes> NpzReader::unpack(std::string_view name, std::size_t most) const {
-  return read_zip_member(bytes_, std::format("{}.npy", name), most);
+  return read_zip_member(bytes_, formatted("{}.npy", name), most);
 }
 
 }  // namespace lowdim

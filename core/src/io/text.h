@@ -1,8 +1,9 @@
 #pragma once
 
-#include <format>
 #include <string>
 #include <string_view>
+
+#include "lowdim/format.h"
 
 namespace lowdim {
 
@@ -11,7 +12,7 @@ template <class Range>
 std::string joined(const Range& values, std::string_view separator = ", ") {
   std::string text;
   for (std::string_view before; const auto& value : values) {
-    text += std::format("{}{}", before, value);
+    text += formatted("{}{}", before, value);
     before = separator;
   }
   return text;

@@ -7,6 +7,7 @@
 #include "io/metadata.h"
 #include "io/tiff_file.h"
 #include "lowdim/error.h"
+#include "lowdim/format.h"
 
 namespace lowdim {
 namespace {
@@ -221,7 +222,7 @@ DecodedImage decode_tiff(ByteView bytes, const Reading& reading) {
   ImageBuilder builder(page.stored, reading);
   if (TIFFLastDirectory(file.get()) == 0) builder.notice("only the first page was read");
   if (const int used = page.colour_samples + (page.alpha_sample > 0 ? 1 : 0); used < page.samples) {
-    builder.notice(std::format("only {} of its {} samples a pixel were read", used, page.samples));
+    builder.notice(formatted("only {} of its {} samples a pixel were read", used, page.samples));
   }
   builder.notice_wide_integers(page.type);
   for (std::int64_t row = 0; row < page.stored.height; ++row) {

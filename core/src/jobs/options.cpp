@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <format>
 #include <limits>
 #include <nlohmann/json.hpp>
 
@@ -11,6 +10,7 @@
 #include "io/text.h"
 #include "jobs/option_binding.h"
 #include "lowdim/error.h"
+#include "lowdim/format.h"
 #include "model/covariance_map.h"
 #include "texture/texture_model.h"
 
@@ -72,7 +72,7 @@ std::string as_text(const OptionValue& value) {
         if constexpr (std::is_same_v<T, std::monostate>) {
           return "";
         } else {
-          return std::format("{}", held);
+          return formatted("{}", held);
         }
       },
       value);

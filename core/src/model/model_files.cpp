@@ -9,6 +9,7 @@
 #include "io/npz_reader.h"
 #include "io/zip.h"
 #include "lowdim/error.h"
+#include "lowdim/format.h"
 #include "lowdim/version.h"
 #include "model/map_array.h"
 
@@ -212,7 +213,7 @@ Bytes encode_map(const CovarianceMap& map, const Json& settings) {
   }
   Archive archive = bank_archive(map.banks.first, all_settings, meta);
   if (map.banks.second) archive["second_filters.npy"] = encode_filters(*map.banks.second);
-  archive[std::format("{}.npy", statistic)] = encode_matrices(map.matrices);
+  archive[formatted("{}.npy", statistic)] = encode_matrices(map.matrices);
   if (!source.profile.empty()) archive["profile.npy"] = encode_npy_bytes(source.profile);
   return encode_zip(archive);
 }
@@ -251,7 +252,7 @@ FilterBank builtin_bank(int filters) {
   if (std::ranges::count(kBuiltinBankSizes, filters) == 0) {
     throw UsageError("bank {} is not built in; there are 4, 7, 10 and 12", filters);
   }
-  return decode_bank(find_embedded(embedded_banks(), std::format("bank{}.npz", filters)));
+  return decode_bank(find_embedded(embedded_banks(), formatted("bank{}.npz", filters)));
 }
 
 Banks texture_banks() {

@@ -8,6 +8,7 @@
 
 #include "jobs/checkpoint.h"
 #include "lowdim/error.h"
+#include "lowdim/format.h"
 #include "optimize/lbfgs.h"
 
 namespace lowdim {
@@ -137,7 +138,7 @@ Json TextureSynthesis::identity() const {
   }
   return {{"job", "texture"},
           {"simd", compute_.simd().name},
-          {"size", std::format("{}x{}", size_.width, size_.height)},
+          {"size", formatted("{}x{}", size_.width, size_.height)},
           {"seed", seed_},
           {"steps", most_steps()},
           {"input", input}};
