@@ -7,13 +7,19 @@ target_include_directories(lowdim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/src>)
 target_link_libraries(lowdim
   PUBLIC lowdim_json
-  PRIVATE lowdim_eigen lowdim_kissfft lowdim_highway
+  PRIVATE lowdim_eigen lowdim_kissfft lowdim_highway lowdim_xxhash
           lowdim_png lowdim_jpeg lowdim_tiff lowdim_webp lowdim_zlib)
-set_property(SOURCE src/version.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE src/jobs/job.cpp PROPERTY COMPILE_DEFINITIONS
   LOWDIM_VERSION="${PROJECT_VERSION}")
 # Lets the compiler drop products with a twiddle factor of zero.
 set_property(SOURCE src/compute/fft.cpp PROPERTY COMPILE_OPTIONS
   "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffinite-math-only;-fno-signed-zeros>")
+if(NOT MSVC AND NOT EMSCRIPTEN)
+  # These only hand work on, and their JSON code is slow to optimize.
+  file(GLOB light_sources src/jobs/*.cpp src/io/json.cpp src/io/npz_reader.cpp
+    src/model/model_files.cpp src/optimize/checkpoint.cpp src/optimize/solver.cpp)
+  set_property(SOURCE ${light_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endif()
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   target_link_libraries(lowdim PUBLIC Threads::Threads)

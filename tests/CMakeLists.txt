@@ -1,7 +1,7 @@
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(lowdim_tests ${unit_sources})
 lowdim_compile_options(lowdim_tests)
-target_link_libraries(lowdim_tests PRIVATE lowdim_views lowdim_doctest lowdim_eigen)
+target_link_libraries(lowdim_tests PRIVATE lowdim_protocol lowdim_doctest lowdim_eigen)
 target_compile_options(lowdim_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)  # builds sooner
 add_test(NAME unit COMMAND lowdim_tests)
 

@@ -1,7 +1,7 @@
 # The WebAssembly modules. build.mjs puts them together with the TypeScript into a site.
 
 # Jobs keep their speed. What only carries requests, options and rare files is built to be small.
-foreach(name engine messages jpeg png tiff webp)
+foreach(name engine protocol jpeg png tiff webp)
   target_compile_options(lowdim_${name} PRIVATE -Oz)
 endforeach()
 target_compile_options(lowdim_views PRIVATE -Os)
@@ -23,7 +23,7 @@ lowdim_optimize(-Os compute/simd texture/texture_* synthesis/synthesis* learning
 add_library(lowdim_values STATIC EXCLUDE_FROM_ALL bindings/values.cpp)
 lowdim_compile_options(lowdim_values)
 target_include_directories(lowdim_values PUBLIC .)
-target_link_libraries(lowdim_values PUBLIC lowdim_messages embind)
+target_link_libraries(lowdim_values PUBLIC lowdim_engine embind)
 # No code is made from text, so the pages run under a strict content security policy.
 target_link_options(lowdim_values INTERFACE
   -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sMALLOC=emmalloc --no-entry)

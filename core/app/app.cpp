@@ -2,6 +2,7 @@
 #include "app/app.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "lowdim/error.h"
@@ -41,7 +42,7 @@ void App::configure(const std::vector<std::pair<std::string, std::string>>& entr
     try {
       settings().set(name, value);
     } catch (const Error& error) {
-      tell(error.what(), true);
+      tell(error);
     }
   }
   for (const auto& [name, value] : entries) {
@@ -50,7 +51,7 @@ void App::configure(const std::vector<std::pair<std::string, std::string>>& entr
     const bool window_given = settings().changed().contains("window");
     set(name, value);
     if (window_given && !settings().is("window", window)) {
-      tell(std::format("stride '{}' is more than window '{}'", value, window), true);
+      tell(formatted("stride '{}' is more than window '{}'", value, window), true);
       settings().set("window", window);
     }
   }
@@ -64,7 +65,7 @@ void App::configure(const std::vector<std::pair<std::string, std::string>>& entr
   known = {"all", "presets"};
   for (const Control& control : page().controls) known.push_back(control.setting);
   check_names("controls", known);
-  if (!started_ || before.job_options(~0U) != settings().job_options(~0U)) {
+  if (!started_ || before.job_options() != settings().job_options()) {
     session_.set_running(settings().on("autorun"));
   }
 }
@@ -74,8 +75,8 @@ void App::check_names(std::string_view setting, const std::vector<std::string_vi
     if (std::ranges::count(known, name) > 0) continue;
     std::string list;
     for (const std::string_view each : known)
-      list += std::format("{}{}", list.empty() ? "" : ", ", each);
-    tell(std::format("{} '{}' is not one of {}", setting, name, list), true);
+      list += formatted("{}{}", list.empty() ? "" : ", ", each);
+    tell(formatted("{} '{}' is not one of {}", setting, name, list), true);
   }
 }
 
@@ -91,7 +92,7 @@ void App::set(std::string_view name, const std::string& value) {
       if (name == "theme" || (one_image && !other.page().has_own_images)) other.set(name, value);
     }
   } catch (const Error& error) {
-    tell(error.what(), true);
+    tell(error);
   }
 }
 
@@ -111,23 +112,29 @@ void App::tell(std::string text, bool error) {
   notices_.push_back({std::move(text), error});
 }
 
+void App::tell(const Error& error) { tell(error.message(protocol::with_hyphens), true); }
+
 bool App::dark() const {
   const std::string theme = settings().get("theme");
   return theme == "auto" ? surroundings.prefers_dark : theme == "dark";
 }
 
-unsigned App::job_groups() const {
+OptionFilter App::options_in_use() const {
   const auto file = files_.find(settings().images().front());
-  const bool from_map = file != files_.end() && file->second.kind == "map";
-  return from_map ? page().groups & ~(Option::kReading | Option::kMap) : Option::kAllGroups;
+  if (file == files_.end() || file->second.kind != "map") return nullptr;
+  return [](const Field& field) { return !protocol::is_for_analysis(field); };
 }
 
 JobRequest App::job_request() const {
-  const bool takes_bank = (job_groups() & page().groups & find_option("bank").group) != 0;
-  std::vector<std::string> inputs = settings().images();
-  if (settings().takes("mix")) inputs.push_back(settings().get("mix-with"));
-  return {std::string(page().task), inputs, takes_bank ? settings().bank_file() : "",
-          settings().job_options(job_groups()), settings().job_view()};
+  JobRequest request{std::string(page().task),
+                     settings().images(),
+                     settings().job_options(options_in_use()),
+                     {},
+                     settings().job_view()};
+  for (const auto& [name, value] : request.options) {
+    if (settings().names_file(name)) request.files.emplace(name, value);
+  }
+  return request;
 }
 
 bool App::preparing() const { return session_.failure().empty() && running_ != job_request(); }
@@ -149,16 +156,19 @@ void App::update() {
     started_ = session_.failure().empty() ? std::nullopt : std::optional(request);
   }
   if (started_ != request) {
-    bool ready = request.bank.empty() || has_open(request.bank);
+    bool ready = true;
+    for (const auto& [option, name] : request.files) ready = has_open(name) && ready;
     for (const std::string& name : request.inputs) ready = has_open(name) && ready;
     if (ready) {
       started_ = request;
+      close_unused_files(request);
       session_.start(request, [this, request, taken = settings()](const Outcome& outcome) {
+        running_.reset();
         if (outcome.error.empty()) {
           accepted_[page_] = taken;
           running_ = request;
         } else if (request == job_request()) {
-          refuse(outcome.error);
+          refuse(outcome.error, outcome.option, outcome.concerns);
         }
       });
     }
@@ -173,19 +183,19 @@ void App::update() {
                 surroundings.visible && started_ == request);
 }
 
-// Goes back on the settings that the reason or the file names, or else on all that are new to the
-// engine.
-void App::refuse(const std::string& reason, const std::string& file) {
+// Goes back on the option at fault, or those that name the file at fault, or else on all that are
+// new to the engine.
+void App::refuse(const std::string& reason, const std::string& option, const std::string& file) {
   tell(reason, true);
   const Settings& accepted = accepted_[page_];
-  std::vector<std::string_view> changed{"image", "mix-with"};
-  const Values view = settings().job_view();
-  for (const auto& [name, value] : view) changed.push_back(name);
-  for (const Option& option : option_table()) changed.push_back(option.name);
-  std::erase_if(changed, [&](auto name) { return settings().get(name) == accepted.get(name); });
-  const auto blamed = [&](std::string_view name) {
-    return reason.starts_with(name) || (!file.empty() && settings().get(name) == file) ||
-           reason.find(std::format("'{}'", settings().get(name))) != std::string::npos;
+  std::vector<std::string> changed{"image"};
+  changed.append_range(settings().job_view() | std::views::keys);
+  for (const Field& field : page().options())
+    changed.push_back(protocol::with_hyphens(field.about.name));
+  std::erase_if(changed,
+                [&](const auto& name) { return settings().get(name) == accepted.get(name); });
+  const auto blamed = [&](const std::string& name) {
+    return option.empty() ? !file.empty() && settings().get(name) == file : name == option;
   };
   if (std::ranges::any_of(changed, blamed)) std::erase_if(changed, std::not_fn(blamed));
   for (const std::string_view name : changed) set(name, accepted.get(name));

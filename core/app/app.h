@@ -73,18 +73,20 @@ class App {
   std::vector<Control> controls() const;
 
  private:
-  struct File {
+  struct KeptFile {
     Bytes bytes;
     std::string kind;
-    int engine_number;  // of the engine that has it open
+    int engine_number;  // of the engine that has it open, if any does
   };
 
   void open(NamedFile file, std::function<void(const std::string& error)> then);
   void use_files(const std::vector<std::string>& names);
   bool has_open(const std::string& name);
-  unsigned job_groups() const;
+  void close_unused_files(const JobRequest& request);
+  OptionFilter options_in_use() const;
   JobRequest job_request() const;
-  void refuse(const std::string& reason, const std::string& file = "");
+  void refuse(const std::string& reason, const std::string& option, const std::string& file);
+  void tell(const Error& error);
   void turn_to(std::string_view name);
   void hand_over();
   void check_names(std::string_view setting, const std::vector<std::string_view>& known);
@@ -97,7 +99,7 @@ class App {
   std::vector<Notice> notices_;
   std::optional<std::pair<double, double>> pointed_;
 
-  engine::ByName<File> files_;
+  protocol::ByName<KeptFile> files_;
   std::set<std::string> awaited_;
   std::optional<JobRequest> started_;
   std::optional<JobRequest> running_;

@@ -1,16 +1,17 @@
 // Files in and out, and the other things that a button can ask for.
 #include <algorithm>
-#include <format>
 #include <memory>
 #include <utility>
 
 #include "app/app.h"
+#include "lowdim/format.h"
 
 namespace lowdim::app {
 
 void App::open(NamedFile file, std::function<void(const std::string& error)> then) {
   // The crop is for the image that the user has, and must not refuse another.
-  Values options = settings().job_options(Option::kReading);
+  Values options = settings().job_options(
+      [](const Field& field) { return field.about.group == Field::Group::kReading; });
   options.erase("crop");
   const auto shared = std::make_shared<NamedFile>(std::move(file));
   session_.open(shared->name, shared->bytes, options,
@@ -20,9 +21,7 @@ void App::open(NamedFile file, std::function<void(const std::string& error)> the
                     files_[name] = {std::move(shared->bytes), outcome.kind,
                                     session_.engine_number()};
                   }
-                  for (const std::string& notice : outcome.notices) {
-                    tell(std::format("'{}': {}", name, notice));
-                  }
+                  for (const std::string& notice : outcome.notices) tell(notice);
                   then(outcome.error);
                 });
 }
@@ -39,6 +38,16 @@ bool App::has_open(const std::string& name) {
   return false;
 }
 
+// The built-in photographs are small, and are soon wanted again.
+void App::close_unused_files(const JobRequest& request) {
+  std::vector<std::string> unused;
+  for (auto& [name, file] : files_) {
+    if (request.uses(name) || std::ranges::contains(kPhotoNames, name)) continue;
+    if (std::exchange(file.engine_number, -1) == session_.engine_number()) unused.push_back(name);
+  }
+  if (!unused.empty()) session_.close(std::move(unused));
+}
+
 void App::supply(NamedFile file) {
   const std::string name = file.name;
   open(std::move(file), [this, name](const std::string& error) {
@@ -49,8 +58,7 @@ void App::supply(NamedFile file) {
 
 void App::cannot_supply(const std::string& name, const std::string& reason) {
   awaited_.erase(name);
-  const JobRequest request = job_request();
-  if (request.bank == name || std::ranges::count(request.inputs, name) > 0) refuse(reason, name);
+  if (job_request().uses(name)) refuse(reason, "", name);
 }
 
 void App::open_files(std::vector<NamedFile> files) {
@@ -95,15 +103,16 @@ void App::hand_over() {
   if (page().task != "train") {
     const Settings from = settings();
     turn_to("synthesize");
-    for (const Option& option : option_table()) {
-      if (settings().takes(option.name)) set(option.name, from.get(option.name));
+    for (const Field& option : page().options()) {
+      const std::string name = protocol::with_hyphens(option.about.name);
+      if (from.takes(name)) set(name, from.get(name));
     }
     set("image", from.get("image"));
     return;
   }
   session_.save("bank", [this](Outcome outcome) {
     if (!outcome.error.empty()) return tell(outcome.error, true);
-    open_files({{std::format("learned-{}.npz", ++banks_learned_), std::move(outcome.file)}});
+    open_files({{formatted("learned-{}.npz", ++banks_learned_), std::move(outcome.file)}});
   });
 }
 
@@ -124,17 +133,17 @@ void App::act(std::string_view action) {
   if (action == "dismiss") notices_.clear();
   if (action.starts_with("page-")) set("page", after("page-"));
   if (action.starts_with("preset-")) apply(page().presets.at(std::stoi(after("preset-"))));
-  if (action == "copy-command") shell_.copy_text(command_line(settings(), job_groups()));
+  if (action == "copy-command") shell_.copy_text(command_line(settings(), options_in_use()));
   if (action == "copy-link" || action == "copy-embed") shell_.copy_link(action == "copy-embed");
   if (action.starts_with("save-")) {
     const std::string what = after("save-");
     // A bank from a file keeps its name, by which a copied command line knows it.
-    const auto bank = files_.find(job_request().bank);
+    const auto bank = files_.find(job_request().files["bank"]);
     if (what == "bank" && bank != files_.end())
-      return shell_.save_file(bank->first, bank->second.bytes);
+      return shell_.save_file(bank->first, bank->second.bytes, "");
     session_.save(what, [this, stem = output_stem(settings(), what)](const Outcome& outcome) {
       if (!outcome.error.empty()) return tell(outcome.error, true);
-      shell_.save_file(stem + outcome.extension, outcome.file);
+      shell_.save_file(stem + outcome.extension, outcome.file, outcome.record);
     });
   }
 }

@@ -35,13 +35,13 @@ void draw_control(Scene& scene, const Control& control, float width) {
   std::optional<std::size_t> chosen;
   if (control.style == Control::Style::kSwitch) {
     if (toggle(scene.ui, name, control.label, state.stop == 1, width)) chosen = 1 - state.stop;
-    tooltip(scene.ui, find_setting(name).help);
+    tooltip(scene.ui, scene.settings.field(name).about.help);
     gap(kBetween / 2);
   } else if (control.style == Control::Style::kSlider) {
     label(scene.ui, control.label, width, state.text);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - 4);
     chosen = slider(scene.ui, name, state.stop, static_cast<int>(stops.size()), width);
-    tooltip(scene.ui, find_setting(name).help);
+    tooltip(scene.ui, scene.settings.field(name).about.help);
     gap(kBetween / 2);
   } else {
     label(scene.ui, control.label, width);

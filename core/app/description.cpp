@@ -10,7 +10,7 @@ Json describe_control(const Control& control, const Settings& settings) {
   const ControlState state = state_of(control, settings);
   Json json = {{"setting", control.setting},
                {"label", control.label},
-               {"help", find_setting(control.setting).help},
+               {"help", settings.field(control.setting).about.help},
                {"style", kStyles[static_cast<int>(control.style)]},
                {"advanced", control.advanced},
                {"stop", state.stop},

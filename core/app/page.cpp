@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/pages/pages.h"
 #include "app/settings.h"
@@ -21,9 +20,9 @@ const Page& find_page(std::string_view name) {
   std::string names;
   for (const Page& page : pages()) {
     if (page.name == name) return page;
-    names += std::format("{}{}", names.empty() ? "" : ", ", page.name);
+    names += formatted("{}{}", names.empty() ? "" : ", ", page.name);
   }
-  throw UsageError("page '{}' is not one of {}", name, names);
+  throw UsageError("page", "'{}' is not one of {}", name, names);
 }
 
 ControlState state_of(const Control& control, const Settings& settings) {

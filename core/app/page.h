@@ -4,7 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "lowdim/lowdim.h"
 #include "protocol/message.h"
+#include "protocol/task_kinds.h"
 
 // A page is data, from which both the ImGui app and an embedded figure's HTML controls are made.
 namespace lowdim::app {
@@ -14,9 +16,9 @@ class Shown;
 struct Scene;
 
 // Settings by name, as text.
-using Values = engine::ByName<std::string>;
+using Values = protocol::ByName<std::string>;
 
-// A way to change a setting. The option table has its help and its range.
+// A way to change a setting. Its field has its help and its range.
 struct Control {
   enum class Style { kSlider, kChoice, kSwitch };
 
@@ -65,9 +67,9 @@ struct Page {
   std::string_view question;
   std::string_view introduction;
 
-  std::string_view task;     // the engine's
-  std::string_view command;  // that runs the same job, if there is one
-  unsigned groups;           // of the options that it takes
+  std::string_view task;       // the engine's
+  std::string_view command;    // that runs the same job, if there is one
+  const Fields& (*options)();  // of that job
   bool has_steps = true;
   bool has_own_images = false;  // and does not take the photograph of the other pages
   Values defaults;

@@ -5,6 +5,7 @@
 
 #include "app/gl.h"
 #include "io/embedded.h"
+#include "lowdim/format.h"
 #include "views/colours.h"
 
 namespace lowdim {
@@ -22,8 +23,8 @@ unsigned link_program(std::string_view version, std::string_view fragment_file) 
   for (const auto& [stage, file] :
        {std::pair<GLenum, std::string_view>(GL_VERTEX_SHADER, "quad.vert"),
         {GL_FRAGMENT_SHADER, fragment_file}}) {
-    const std::string source = std::format("{}\nprecision highp float;\n{}", version,
-                                           as_text(find_embedded(embedded_shaders(), file)));
+    const std::string source = formatted("{}\nprecision highp float;\n{}", version,
+                                         as_text(find_embedded(embedded_shaders(), file)));
     const char* text = source.c_str();
     const unsigned shader = glCreateShader(stage);
     glShaderSource(shader, 1, &text, nullptr);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <utility>
 
 namespace lowdim::app {
@@ -22,11 +23,10 @@ constexpr double kFirstStepRate = 12;
 constexpr double kPatienceSeconds = 1;
 
 Outcome outcome_of(const Json& reply) {
-  Outcome outcome{reply.value("error", ""),
-                  reply.value("kind", ""),
-                  reply.value("extension", ""),
-                  {},
-                  reply.value("notices", std::vector<std::string>())};
+  Outcome outcome{reply.value("error", ""),     reply.value("option", ""),
+                  reply.value("concerns", ""),  reply.value("kind", ""),
+                  reply.value("extension", ""), {},
+                  reply.value("record", ""),    reply.value("notices", std::vector<std::string>())};
   if (reply.contains("file")) outcome.file = reply["file"].get_binary();
   return outcome;
 }
@@ -41,6 +41,11 @@ Json named(const std::string& name) { return {{"name", name}}; }
 
 }  // namespace
 
+bool JobRequest::uses(const std::string& file) const {
+  return std::ranges::contains(inputs, file) ||
+         std::ranges::contains(files | std::views::values, file);
+}
+
 void Session::open(const std::string& name, const Bytes& bytes, const Values& options, Then then) {
   const auto make = [name, bytes = bytes, options]() mutable -> Json {
     return {{"do", "open"},
@@ -50,6 +55,11 @@ void Session::open(const std::string& name, const Bytes& bytes, const Values& op
   };
   queue_.push_back(
       {make, [then = std::move(then)](const Json& reply) { then(outcome_of(reply)); }});
+}
+
+void Session::close(std::vector<std::string> names) {
+  queue_.push_back({[names = std::move(names)] { return Json{{"do", "close"}, {"names", names}}; },
+                    [](const Json& /*reply*/) {}});
 }
 
 void Session::save(std::string_view what, Then then) {
@@ -64,21 +74,22 @@ void Session::start(JobRequest request, Then then) {
                  {"options", as_json(request.options)},
                  {"view", as_json(request.view)}};
     for (const std::string& name : request.inputs) json["inputs"].push_back(named(name));
-    if (!request.bank.empty()) json["bank"] = named(request.bank);
+    for (const auto& [option, name] : request.files) json["options"][option] = named(name);
     return json;
   };
   const auto take = [this, then = std::move(then)](const Json& reply) {
-    if (!reply.contains("error")) {
+    has_task_ = !reply.contains("error");
+    if (has_task_) {
       // What the pointer shows stays until the new task has been asked about it.
-      engine::Snapshot pointed;
+      protocol::Snapshot pointed;
       for (const char* name : {"window", "matrix", "eigenvalues", "ellipse", "local_first",
                                "local_second", "local_weights"}) {
         pointed.series[name].assign(shown_.series(name).begin(), shown_.series(name).end());
       }
       shown_.clear();
       shown_.add(std::move(pointed));
-      shown_.add(engine::unpack_snapshot(reply["snapshot"]));
-      has_task_ = place_is_new_ = true;
+      shown_.add(protocol::unpack_snapshot(reply["snapshot"]));
+      place_is_new_ = true;
       steps_asked_ = 0;
       failure_.clear();
       take_progress(reply);
@@ -132,7 +143,7 @@ void Session::pump(Pace pace, bool may_advance) {
     send({[this] { return Json{{"do", "probe"}, {"x", place_.first}, {"y", place_.second}}; },
           [this](const Json& reply) {
             if (has_task_ && reply.contains("snapshot")) {
-              shown_.add(engine::unpack_snapshot(reply["snapshot"]));
+              shown_.add(protocol::unpack_snapshot(reply["snapshot"]));
             }
           }});
   } else if (has_task_ && !progress_.done && may_advance) {
@@ -163,7 +174,7 @@ void Session::advance(Pace pace) {
     take_progress(reply);
     place_is_new_ |= progress_.done;
     if (!result_only_ || progress_.done || !running_) {
-      shown_.add(engine::unpack_snapshot(reply["snapshot"]));
+      shown_.add(protocol::unpack_snapshot(reply["snapshot"]));
     }
   };
   send({[=] { return Json{{"do", "advance"}, {"steps", steps}, {"seconds", seconds}}; }, take,

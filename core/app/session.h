@@ -7,17 +7,18 @@
 #include "app/page.h"
 #include "app/shell.h"
 #include "app/shown.h"
-#include "jobs/job.h"
+#include "lowdim/job.h"
 
 namespace lowdim::app {
 
 struct JobRequest {
   std::string task;
   std::vector<std::string> inputs;  // files that the engine has open
-  std::string bank;
   Values options;
+  Values files;  // the options that name such files
   Values view;
 
+  bool uses(const std::string& file) const;
   bool operator==(const JobRequest&) const = default;
 };
 
@@ -33,9 +34,12 @@ struct Progress {
 // What came of a request. Of the rest, only what it asked for is filled in.
 struct Outcome {
   std::string error;
+  std::string option;    // at fault
+  std::string concerns;  // the file at fault
   std::string kind;
   std::string extension;
   Bytes file;
+  std::string record;
   std::vector<std::string> notices;
 };
 
@@ -50,6 +54,7 @@ class Session {
   explicit Session(Shell& shell) : shell_(shell) {}
 
   void open(const std::string& name, const Bytes& bytes, const Values& options, Then then);
+  void close(std::vector<std::string> names);
   void start(JobRequest request, Then then);
   void save(std::string_view what, Then then);
   void probe(double x, double y);

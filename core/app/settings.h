@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/page.h"
-#include "jobs/options.h"
 
 namespace lowdim::app {
 
@@ -13,8 +12,8 @@ inline constexpr std::string_view kPhotoNames[] = {"astronaut", "brick", "camera
 
 std::vector<std::string> split(std::string_view text, char separator);
 
-// One of the library's options, or of the app's own.
-const Option& find_setting(std::string_view name);
+// Picks the options that a job is given.
+using OptionFilter = bool (*)(const Field&);
 
 // All that a page's link holds.
 class Settings {
@@ -22,9 +21,10 @@ class Settings {
   explicit Settings(const Page& page) : page_(&page) {}
 
   const Page& page() const { return *page_; }
-  bool takes(std::string_view name) const;
+  bool takes(std::string_view name) const { return find(name) != nullptr; }
+  const Field& field(std::string_view name) const;
 
-  // Empty for an option that is off or left to the job.
+  // Empty for an option that is off or left to the job, or that the page lacks.
   std::string get(std::string_view name) const;
   double number(std::string_view name) const;
   bool on(std::string_view name) const { return get(name) == "true"; }
@@ -40,20 +40,20 @@ class Settings {
   // Those that are not the page's defaults, as set() reads them back.
   Values changed() const;
 
-  // The library's options that are not at the library's defaults, and the page's own that the
-  // engine needs.
-  Values job_options(unsigned groups) const;
+  // The job's options that are not at the library's defaults, and what the page adds to them.
+  Values job_options(OptionFilter wanted = nullptr) const;
   Values job_view() const;
+
+  // Whether the setting's value is the name of a file, and not a built-in bank's size.
+  bool names_file(std::string_view name) const;
 
   std::vector<std::string> images() const;
 
   // Whether a second texture has a part in the job.
   bool mixes() const { return takes("mix") && number("mix") > 0; }
 
-  // The name of the bank's file, or nothing for a built-in bank.
-  std::string bank_file() const;
-
  private:
+  const Field* find(std::string_view name) const;
   std::string usual(std::string_view name) const;
 
   const Page* page_;
@@ -64,7 +64,7 @@ class Settings {
 std::string shell_quoted(std::string_view word);
 
 // A shell command that runs the page's job.
-std::string command_line(const Settings& settings, unsigned groups);
+std::string command_line(const Settings& settings, OptionFilter wanted);
 
 // What to call a saved file, without its extension.
 std::string output_stem(const Settings& settings, std::string_view what);

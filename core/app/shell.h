@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "io/json.h"
-#include "lowdim/bytes.h"
+#include "lowdim/file.h"
+#include "protocol/json.h"
 
 namespace lowdim::app {
 
@@ -26,7 +26,8 @@ class Shell {
   // App::open_files()
   virtual void choose_files() = 0;
 
-  virtual void save_file(const std::string& name, ByteView bytes) = 0;
+  // An image comes with its `record`, in case the user asks for another format.
+  virtual void save_file(const std::string& name, ByteView bytes, const std::string& record) = 0;
   virtual void copy_text(const std::string& text) = 0;
 
   // Only a page has an address.

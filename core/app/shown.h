@@ -21,14 +21,14 @@ class Shown {
     numbers_.clear();
   }
 
-  void add(engine::Snapshot snapshot) {
+  void add(protocol::Snapshot snapshot) {
     for (auto& [name, image] : snapshot.pictures) pictures_[name] = {std::move(image), ++last_id_};
     for (auto& [name, values] : snapshot.series) series_[name] = std::move(values);
     for (const auto& [name, value] : snapshot.numbers) numbers_[name] = value;
   }
 
   bool empty() const { return pictures_.empty(); }
-  const engine::ByName<double>& numbers() const { return numbers_; }
+  const protocol::ByName<double>& numbers() const { return numbers_; }
 
   const Picture* picture(std::string_view name) const {
     const auto found = pictures_.find(name);
@@ -46,9 +46,9 @@ class Shown {
   }
 
  private:
-  engine::ByName<Picture> pictures_;
-  engine::ByName<std::vector<float>> series_;
-  engine::ByName<double> numbers_;
+  protocol::ByName<Picture> pictures_;
+  protocol::ByName<std::vector<float>> series_;
+  protocol::ByName<double> numbers_;
   std::uint64_t last_id_ = 0;
 };
 

@@ -1,92 +1,212 @@
 #include "protocol/engine.h"
 
+#include <algorithm>
 #include <new>
 #include <utility>
 
-#include "lowdim/error.h"
-#include "protocol/task.h"
+#include "jobs/inputs.h"
+#include "protocol/pages/page.h"
 
-namespace lowdim::engine {
+namespace lowdim::protocol {
 namespace {
 
-struct TaskKind {
+struct PageKind {
   std::string_view name;
-  std::unique_ptr<Task> (*start)(const Order&);
+  std::unique_ptr<Page> (*start)(const Order&, const PageOptions&);
 };
 
-constexpr TaskKind kTasks[] = {
-    {"read", start_reading},         {"write", start_writing},       {"analyze", start_analysis},
-    {"edit", start_editing},         {"explore", start_exploration}, {"train", start_training},
-    {"synthesize", start_synthesis}, {"denoise", start_denoising},   {"restore", start_restoration},
-    {"compress", start_compression}, {"texture", start_texture}};
+constexpr PageKind kPages[] = {{"explore", exploration_page},  {"train", training_page},
+                               {"synthesize", synthesis_page}, {"denoise", denoising_page},
+                               {"compress", compression_page}, {"texture", texture_page}};
 
-Options checked_options(const Json& request) {
-  Options options = options_from_json(request.value("options", Json::object()));
-  check(options);
-  find_simd(options.simd);
-  return options;
+std::string text_of(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : to_text(value);
+}
+
+Json pack(const FilterBank& bank) {
+  return {{"count", bank.count},
+          {"size", bank.size},
+          {"filters", pack_floats(bank.taps)},
+          {"file", Json::binary(write_bank(bank))}};
+}
+
+Json pack(const Map& map) {
+  Json json = {{"rows", map.report().rows},
+               {"columns", map.report().columns},
+               {"responses", map.report().responses},
+               {"values", pack_floats(map.values())},
+               {"arrays", Json::object()},
+               {"file", Json::binary(write_map(map))}};
+  const std::vector arrays = map.arrays();
+  for (std::size_t i = 1; i < arrays.size(); ++i) {
+    json["arrays"][arrays[i].name] = pack_floats(map.values(i));
+  }
+  return json;
+}
+
+Json pack(const Image& image) { return pack_image(image); }
+
+FilterBank unpack_bank(const Json& json, std::optional<File> file) {
+  FilterBank bank = file ? read_bank(*file) : FilterBank();
+  bank.count = whole_number(json, "bank", "count");
+  bank.size = whole_number(json, "bank", "size");
+  bank.taps = unpack_floats(json["filters"]);
+  return bank;
+}
+
+Map with_changes(Map map, const Json& json) {
+  const std::vector arrays = map.arrays();
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    const Json::json_pointer place(i == 0 ? "/values" : "/arrays/" + arrays[i].name);
+    if (!json.contains(place)) continue;
+    const std::vector values = unpack_floats(json[place]);
+    if (values != map.values(i)) map = map.with_values(values, i);
+  }
+  return map;
 }
 
 }  // namespace
 
+Json error_reply(bool camel_case) {
+  constexpr std::string_view kCodes[] = {"bad input", "bad option", "too large", "cannot write"};
+  const Error::Spelling spell = camel_case ? in_camel_case : with_hyphens;
+  const auto reply = [&](const Error& error) -> Json {
+    return {{"error", error.message(spell)},
+            {"code", kCodes[std::to_underlying(error.code())]},
+            {"option", spell(error.option())},
+            {"concerns", error.file()}};
+  };
+  try {
+    throw;
+  } catch (const Error& error) {
+    return reply(error);
+  } catch (const std::bad_alloc&) {
+    return reply(
+        Error("out of memory").with_code(Error::Code::kTooLarge).with_remedies({"max_size"}));
+  } catch (const Json::exception&) {
+    return reply(Error("a part of the input is missing, or of the wrong type"));
+  } catch (const std::exception& error) {
+    return reply(Error("{}", error.what()));
+  }
+}
+
 Engine::Engine(int threads, double memory_limit)
-    : compute_(threads, "best", memory_limit), inputs_(memory_limit) {}
+    : machine_options_{.threads = threads, .memory_limit = memory_limit} {}
 
 Engine::~Engine() = default;
 
 Json Engine::answer(const Json& request) {
   try {
     return dispatch(request);
-  } catch (const UsageError& error) {
-    return {{"error", error.what()}, {"usage", true}};
-  } catch (const std::bad_alloc&) {
-    return {{"error", "out of memory; max-size lowers what an image needs"}};
-  } catch (const std::exception& error) {
-    return {{"error", error.what()}};
+  } catch (...) {
+    return error_reply(request.contains("camel_case"));
   }
 }
 
 Json Engine::dispatch(const Json& request) {
   const std::string verb = request.value("do", "");
+  if (verb == "open") return open(request);
   if (verb == "start") return start(request);
   if (verb == "advance") return advance(request.at("steps"), request.at("seconds"));
-  if (verb == "save") return task().save(request.value("what", ""));
-  if (verb == "open") {
-    const Options options = checked_options(request);
-    Json reply = {{"kind", inputs_.open(request, options)}};
-    if (reply["kind"] == "image") {
-      reply["notices"] = inputs_.image({{"name", request["name"]}}, options).notices;
-    }
-    return reply;
+  if (verb == "save") return page().save(request.value("what", ""));
+  if (verb == "finish") return finish(request);
+  if (verb == "close") {
+    for (const Json& name : request.at("names")) files_.erase(text_of(name));
+    return Json::object();
   }
   if (verb == "probe") {
     Snapshot snapshot;
-    task().probe(request.at("x"), request.at("y"), snapshot);
+    page().probe(request.at("x"), request.at("y"), snapshot);
     return {{"snapshot", pack_snapshot(snapshot)}};
   }
-  if (verb == "finish") {
-    Json result = task().result();
-    task_.reset();
-    return result;
+  throw UsageError("", "the engine has no request '{}'", verb);
+}
+
+File Engine::file_of(const Json& input) const {
+  const std::string name = input.value("name", "");
+  if (input.contains("file")) return {Bytes(input["file"].get_binary()), name};
+  const auto found = files_.find(name);
+  if (found == files_.end()) throw Error("no file '{}' is open", name);
+  return found->second;
+}
+
+Order Engine::order_of(const Json& request) const {
+  Order order{machine_, {}, {}};
+  const Json none = Json::object();
+  const auto part = [&](const char* name) -> const Json& {
+    return request.contains(name) ? request[name] : none;
+  };
+  for (const auto& [name, value] : part("options").items()) {
+    Argument argument;
+    if (value.is_null()) continue;
+    if (value.contains("data")) {
+      argument = unpack_image(value);
+    } else if (value.contains("filters")) {
+      argument =
+          unpack_bank(value, value.contains("file") ? std::optional(file_of(value)) : std::nullopt);
+    } else if (value.contains("name") || value.contains("file")) {
+      argument = file_of(value);
+    } else {
+      argument = text_of(value);
+    }
+    if (!find_field(defaults_of<MachineOptions>(), name)) {
+      order.options.emplace_back(name, std::move(argument));
+      continue;
+    }
+    // The engine's threads were started with it, and it has one instruction set to choose.
+    Machine({.threads = 1, .simd = parse<MachineOptions>({{name, argument}}).simd});
   }
-  throw UsageError("the engine has no request '{}'", verb);
+  for (const Json& input : part("inputs")) {
+    if (input.contains("data")) {
+      order.inputs.emplace_back(unpack_image(input));
+    } else if (input.contains("values")) {
+      order.inputs.emplace_back(with_changes(read_map(file_of(input), machine_), input));
+    } else {
+      order.inputs.emplace_back(file_of(input));
+    }
+  }
+  return order;
+}
+
+// The file is read whole now, so that a damaged one is refused as it arrives.
+Json Engine::open(const Json& request) {
+  constexpr std::string_view kKinds[] = {"image", "bank", "map"};
+  const File file = file_of(request);
+  const FileSummary::Kind kind = summarize(file).kind;
+  Notices notices;
+  if (kind == FileSummary::Kind::kImage) {
+    open_picture(file, parse<ReadOptions>(order_of(request).options), machine_, notices);
+  } else if (kind == FileSummary::Kind::kMap) {
+    read_map(file, machine_);
+  } else {
+    read_bank(file);
+  }
+  files_.insert_or_assign(file.name(), file);
+  return {{"kind", kKinds[std::to_underlying(kind)]}, {"notices", notices}};
 }
 
 Json Engine::start(const Json& request) {
+  page_ = nullptr;
+  task_.reset();
   const std::string name = request.value("task", "");
-  const auto* kind = std::ranges::find(kTasks, name, &TaskKind::name);
-  if (kind == std::end(kTasks)) throw UsageError("the engine has no task '{}'", name);
-  const Order order{compute_, inputs_, request, checked_options(request)};
-  task_ = kind->start(order);
-  live_ = order.live();
+  if (!request.contains("view")) {
+    task_ = start_task(find_task(name), order_of(request));
+    return progress();
+  }
+  const auto* kind = std::ranges::find(kPages, name, &PageKind::name);
+  if (kind == std::end(kPages)) throw UsageError("", "the engine has no page '{}'", name);
+  const auto view = parse<PageOptions>(order_of({{"options", request["view"]}}).options);
+  std::unique_ptr started = kind->start(order_of(request), view);
+  page_ = started.get();
+  task_ = std::move(started);
   return progress();
 }
 
 Json Engine::advance(int steps, double seconds) {
   const Stopwatch stopwatch;
-  const Job* job = task().job();
-  for (int taken = 0; job && !job->done() && taken < steps; ++taken) {
-    task_->step();
+  Job* job = task().job();
+  for (int taken = 0; job && taken < steps && job->step(); ++taken) {
+    if (page_) page_->follow_step();
     if (stopwatch.seconds() >= seconds) break;
   }
   const double worked = stopwatch.seconds();
@@ -95,17 +215,30 @@ Json Engine::advance(int steps, double seconds) {
   return reply;
 }
 
+Json Engine::finish(const Json& request) {
+  constexpr const char* kProducts[] = {"image", "bank", "map"};
+  Result result = task().result();
+  page_ = nullptr;
+  task_.reset();
+  if (request.contains("encode")) {
+    const ImageFormat format = format_of("." + text_of(request["encode"]));
+    return {{"file", Json::binary(encode(std::move(result), format))}};
+  }
+  Json reply = {{"report", std::move(result.report)}};
+  Json& product = reply[kProducts[result.product.index()]];
+  product = std::visit([](const auto& made) { return pack(made); }, result.product);
+  product["notices"] = result.notices;
+  return reply;
+}
+
 Json Engine::progress() {
   const Job* job = task().job();
-  Json reply = job ? job->report() : Json::object();
-  reply["most_steps"] = job ? job->most_steps() : 0;
+  JobReport report = job ? job->progress() : JobReport();
+  Json reply = to_json(report.fields());
+  reply["most_steps"] = report.most_steps;
   reply["done"] = !job || job->done();
-  reply["threads"] = compute_.threads();
-  if (live_) {
-    Snapshot snapshot;
-    task_->show(snapshot);
-    reply["snapshot"] = pack_snapshot(snapshot);
-  }
+  reply["threads"] = machine_.threads();
+  if (page_) reply["snapshot"] = pack_snapshot(page_->snapshot());
   return reply;
 }
 
@@ -114,4 +247,9 @@ Task& Engine::task() {
   return *task_;
 }
 
-}  // namespace lowdim::engine
+Page& Engine::page() {
+  if (!page_) throw Error("no page was started");
+  return *page_;
+}
+
+}  // namespace lowdim::protocol

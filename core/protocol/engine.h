@@ -1,25 +1,36 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 
-#include "protocol/inputs.h"
+#include "lowdim/map.h"
+#include "protocol/message.h"
 
-namespace lowdim::engine {
+namespace lowdim::protocol {
 
+class Page;
 class Task;
+struct Order;
 
 // The library behind a conversation, so that it can live on another thread or in a worker. It only
 // ever answers: whoever wants to pause or cancel stops asking. By a request's "do":
 //
-//   open     {name, file, options}                 → {kind, notices}
-//   start    {task, inputs, bank, options, view}   → progress, and a snapshot if there is a view
-//   advance  {steps, seconds}: at most those       → the same, and the seconds `worked`
-//   probe    {x, y}                                → {snapshot}
-//   save     {what}                                → {extension, file, notices}
-//   finish                                         → the task's result; the task is dropped
+//   open     {name, file, options}           → {kind, notices}
+//   close    {names}
+//   start    {task, inputs, options, view}   → progress, and a snapshot if there is a view
+//   advance  {steps, seconds}: at most those → the same, and the seconds `worked`
+//   probe    {x, y}                          → {snapshot}
+//   save     {what}                          → {extension, file, record}
+//   finish   {encode}                        → {image, bank, map or file; report}, and drops the
+//   task
 //
-// Progress is {steps, most_steps, seconds, stop_reason, done}. Any reply may be {error, usage}
-// instead, and a start that is refused leaves the last task as it was.
+// An input, or an option that is one, is a packed image, bank or map, a {name, file}, or the {name}
+// of a file that is open. A start with a view is for one of the app's pages. Any start drops the
+// last task first, so that two are never in memory together.
+//
+// Progress is {steps, most_steps, seconds, stop_reason, done}. Any reply may be {error, code,
+// option, concerns} instead, with options spelled as in links, or for {camel_case} as in
+// JavaScript.
 class Engine {
  public:
   Engine(int threads, double memory_limit);
@@ -29,15 +40,24 @@ class Engine {
 
  private:
   Json dispatch(const Json& request);
+  Json open(const Json& request);
   Json start(const Json& request);
   Json advance(int steps, double seconds);
+  Json finish(const Json& request);
   Json progress();
+  Order order_of(const Json& request) const;
+  File file_of(const Json& input) const;
   Task& task();
+  Page& page();
 
-  Compute compute_;
-  Inputs inputs_;
+  MachineOptions machine_options_;
+  Machine machine_{machine_options_};
+  ByName<File> files_;
   std::unique_ptr<Task> task_;
-  bool live_ = false;
+  Page* page_ = nullptr;  // the task, if it is one
 };
 
-}  // namespace lowdim::engine
+// The reply for the exception that is being handled.
+Json error_reply(bool camel_case);
+
+}  // namespace lowdim::protocol

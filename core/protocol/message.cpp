@@ -1,12 +1,22 @@
 #include "protocol/message.h"
 
 #include <algorithm>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "image/transform.h"
 #include "lowdim/error.h"
 
-namespace lowdim::engine {
+namespace lowdim::protocol {
+namespace {
+
+constexpr std::pair<const char*, Bytes Metadata::*> kBinaryMetadata[] = {
+    {"profile", &Metadata::profile},
+    {"colourTags", &Metadata::colour_tags},
+    {"exif", &Metadata::exif}};
+constexpr std::pair<const char*, std::vector<Image> Image::*> kStack[] = {
+    {"moreChannels", &Image::more_channels}, {"moreFrames", &Image::more_frames}};
+
+}  // namespace
 
 Json pack_floats(std::span<const float> values) {
   const ByteView bytes = bytes_of(values);
@@ -32,23 +42,36 @@ Json pack_image(const Image& image) {
   Json json = {{"width", image.width},       {"height", image.height},
                {"channels", image.channels}, {"depth", kDepthNames[static_cast<int>(image.depth)]},
                {"linear", image.linear},     {"data", pack_floats(samples)}};
-  if (!image.profile.empty()) json["profile"] = Json::binary(image.profile);
+  if (!image.alpha.empty()) json["alpha"] = pack_floats(image.alpha);
+  const Metadata& metadata = image.metadata;
+  for (const auto& [name, member] : kBinaryMetadata) {
+    if (!(metadata.*member).empty()) json[name] = Json::binary(metadata.*member);
+  }
+  if (const auto& resolution = metadata.resolution) {
+    json["resolution"] = {
+        {"across", resolution->across}, {"down", resolution->down}, {"unit", resolution->unit}};
+  }
+  if (!metadata.imagej.empty()) json["imagej"] = metadata.imagej;
+  if (!image.record.empty()) json["record"] = image.record;
+  for (const auto& [name, member] : kStack) {
+    for (const Image& picture : image.*member) json[name].push_back(pack_image(picture));
+  }
   return json;
 }
 
-Image unpack_image(const Json& json) {
-  const auto length = [&](const char* name) {
-    const Json value = json.value(name, Json());
-    if (!value.is_number_integer()) {
-      throw Error("the image's {} '{}' is not a whole number", name, to_text(value));
-    }
-    return value.get<std::int64_t>();
-  };
-  const std::int64_t channels = length("channels");
-  if (channels != 1 && channels != 3) {
-    throw Error("the image has '{}' channels, and must have 1 or 3", channels);
+int whole_number(const Json& json, std::string_view what, const char* name) {
+  const Json value = json.value(name, Json());
+  if (!value.is_number_integer() || value != value.get<int>()) {
+    throw Error("the {}'s {} '{}' is not a whole number", what, name, to_text(value));
   }
-  Image image(length("width"), length("height"), static_cast<int>(channels));
+  return value.get<int>();
+}
+
+Image unpack_image(const Json& json) {
+  const int channels = whole_number(json, "image", "channels");
+  check_channels(channels);
+  Image image(whole_number(json, "image", "width"), whole_number(json, "image", "height"),
+              channels);
   const std::vector<float> samples = unpack_floats(json.at("data"));
   if (samples.size() != image.values.size()) {
     throw Error("the image's data has {} values, and {}x{}x{} needs {}", samples.size(),
@@ -60,7 +83,20 @@ Image unpack_image(const Json& json) {
   }
   const auto* depth = std::ranges::find(kDepthNames, json.value("depth", ""));
   if (depth != std::end(kDepthNames)) image.depth = static_cast<Depth>(depth - kDepthNames);
-  if (json.contains("profile")) image.profile = json["profile"].get_binary();
+  if (json.contains("alpha")) image.alpha = unpack_floats(json["alpha"]);
+  for (const auto& [name, member] : kBinaryMetadata) {
+    if (json.contains(name)) image.metadata.*member = json[name].get_binary();
+  }
+  if (json.contains("resolution")) {
+    const Json& given = json["resolution"];
+    image.metadata.resolution = {given.at("across"), given.at("down"), given.at("unit")};
+  }
+  image.metadata.imagej = json.value("imagej", "");
+  image.record = json.value("record", "");
+  for (const auto& [name, member] : kStack) {
+    if (!json.contains(name)) continue;
+    for (const Json& picture : json[name]) (image.*member).push_back(unpack_image(picture));
+  }
   image.linear = json.value("linear", false);
   return image;
 }
@@ -84,4 +120,4 @@ Snapshot unpack_snapshot(const Json& json) {
   return snapshot;
 }
 
-}  // namespace lowdim::engine
+}  // namespace lowdim::protocol

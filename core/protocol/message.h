@@ -5,12 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "io/json.h"
-#include "lowdim/bytes.h"
 #include "lowdim/image.h"
+#include "protocol/json.h"
 
 // Requests to the engine and its replies are JSON, with arrays as binary values.
-namespace lowdim::engine {
+namespace lowdim::protocol {
 
 // Marks a binary value as floats. JavaScript sees a Float32Array, and otherwise a Uint8Array.
 inline constexpr int kFloatSubtype = 1;
@@ -18,8 +17,10 @@ inline constexpr int kFloatSubtype = 1;
 Json pack_floats(std::span<const float> values);
 std::vector<float> unpack_floats(const Json& json);
 
-// {width, height, channels, depth, linear, data, profile}, with the channels of a pixel side by
-// side.
+// A member of a packed image or bank, which must be a whole number.
+int whole_number(const Json& json, std::string_view what, const char* name);
+
+// As web/src/values.ts describes an image, with the channels of a pixel side by side.
 Json pack_image(const Image& image);
 Image unpack_image(const Json& json);
 
@@ -36,4 +37,4 @@ struct Snapshot {
 Json pack_snapshot(const Snapshot& snapshot);
 Snapshot unpack_snapshot(const Json& json);
 
-}  // namespace lowdim::engine
+}  // namespace lowdim::protocol

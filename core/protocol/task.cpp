@@ -3,109 +3,197 @@
 #include <utility>
 
 #include "io/export.h"
-#include "jobs/preparation.h"
-#include "lowdim/error.h"
-#include "lowdim/version.h"
+#include "jobs/analysis.h"
+#include "model/model_files.h"
+#include "views/colours.h"
+#include "views/layout.h"
+#include "views/model_pictures.h"
 
-namespace lowdim::engine {
+namespace lowdim::protocol {
 namespace {
 
 class FinishedTask : public Task {
  public:
-  explicit FinishedTask(Json result) : result_(std::move(result)) {}
-  Json result() override { return std::move(result_); }
+  explicit FinishedTask(Result result) : result_(std::move(result)) {}
+  explicit FinishedTask(const Map& map)
+      : result_{map, to_json(MapReport(map.report()).fields()), map.report().notices} {}
+
+  Result result() override { return std::move(result_); }
 
  private:
-  Json result_;
+  Result result_;
 };
 
-std::unique_ptr<Task> finished(Json result) {
-  return std::make_unique<FinishedTask>(std::move(result));
+template <class Kind>
+class JobTask : public Task {
+ public:
+  explicit JobTask(Kind job) : job_(std::move(job)) {}
+
+  Job* job() override { return &job_; }
+  Result result() override { return result_of(job_); }
+
+  Image frame() override {
+    if constexpr (std::is_same_v<Kind, Training>) {
+      return sheet(draw_bank(job_.bank()));
+    } else if constexpr (std::is_same_v<Kind, Synthesis>) {
+      return displayable(job_.image(), job_.map());
+    } else {
+      return displayable(job_.image());
+    }
+  }
+
+  const Map* target() const override {
+    if constexpr (std::is_same_v<Kind, Synthesis>) return &job_.map();
+    return nullptr;
+  }
+
+ private:
+  Kind job_;
+};
+
+template <class Kind>
+std::unique_ptr<Task> task_of(Kind job) {
+  return std::make_unique<JobTask<Kind>>(std::move(job));
 }
 
-std::unique_ptr<Task> finished(const CovarianceMap& map, const Json& settings, double seconds) {
-  return finished({{"map", pack_map(map, settings)}, {"report", describe_map(map, seconds)}});
+const Input& only_input(const Order& order) {
+  if (order.inputs.size() != 1) throw UsageError("", "{} inputs are not one", order.inputs.size());
+  return order.inputs[0];
+}
+
+ImageSource as_image(const Input& input) {
+  if (const auto* file = std::get_if<File>(&input)) return *file;
+  if (const auto* image = std::get_if<Image>(&input)) return *image;
+  throw Error("a map, not an image");
+}
+
+Result convert(const Order& order) {
+  ConvertOptions options = parse<ConvertOptions>(order.options);
+  const auto& [reading_options, output] = options.parts;
+  Reading reading = Reading::of(reading_options, order.machine.compute().memory_limit());
+  reading.whole_stack = holds_stacks(output);
+  ImageSource source = order.image();
+  const std::string name(name_of(source));
+  Notices notices;
+  Image image = open_image(std::move(source), reading, notices);
+  concerning(name, [&] {
+    const auto [least, greatest] = range_of(image);
+    fit_for_output(image, output, output_depth(output, image.depth, least, greatest), notices);
+  });
+  Json settings = lowdim::settings_of(options.fields(), order.machine);
+  settings.erase("simd");
+  image.record = output.format ? image_record(settings, {}) : "";
+  ConvertReport report{image.width, image.height, image.channels, image.depth};
+  return {std::move(image), to_json(report.fields()), std::move(notices)};
+}
+
+Restoration start_restoration(const Order& order) {
+  const auto* file = std::get_if<File>(&only_input(order));
+  if (!file) throw Error("restore takes a JPEG file, and these are pixels; use denoise");
+  return Restoration(*file, parse<RestoreOptions>(order.options), order.machine);
 }
 
 }  // namespace
 
-Json Order::settings(unsigned groups) const {
-  Json saved = to_json(options, groups);
-  saved["simd"] = compute.simd().name;
-  return saved;
+ImageSource Order::image() const { return as_image(only_input(*this)); }
+
+bool Order::has_map() const {
+  const auto* file = std::get_if<File>(&only_input(*this));
+  return file ? is_model(*file) : std::holds_alternative<Map>(inputs[0]);
 }
 
-Json Task::result() { throw Error("this task has no result"); }
+Map Order::map() const {
+  if (const auto* file = std::get_if<File>(&only_input(*this))) return read_map(*file, machine);
+  if (const auto* given = std::get_if<Map>(&inputs[0])) return *given;
+  throw Error("an image, not a map, which analyze makes");
+}
 
-Json Task::save(std::string_view what) { throw Error("there is no {} to save here", what); }
-
-Json save_image(Image image, std::string_view extension, std::optional<Depth> depth,
-                const Json& settings) {
-  const ImageFormat format = output_format(extension);
-  const ImageStatistics range = statistics(image);
-  Json notices = Json::array();
-  if (const std::optional notice = round_for_output(
-          image, output_depth(format, depth, image.depth, range.least, range.greatest))) {
-    notices.push_back(*notice);
+Synthesis start_synthesis(const Order& order) {
+  auto [analysis, options] = parse<SynthesizeOptions>(order.options).parts;
+  if (!order.has_map()) {
+    return Synthesis(order.image(), std::move(analysis), std::move(options), order.machine);
   }
-  const Json record = {{"program_version", version()}, {"settings", settings}};
-  return {{"extension", extension},
-          {"file", Json::binary(encode_image(image, format, to_text(record)))},
-          {"notices", notices}};
-}
-
-Json save_image(const Image& image, const Json& settings) {
-  const ImageStatistics range = statistics(image);
-  return save_image(image, range.least >= 0 && range.greatest <= 1 ? ".png" : ".npy", {}, settings);
-}
-
-Json pack_rounded(Image& image, std::optional<Depth> depth) {
-  const std::optional notice = depth ? round_for_output(image, *depth) : std::nullopt;
-  Json packed = pack_image(image);
-  if (notice) packed["notices"].push_back(*notice);
-  return packed;
-}
-
-void show_sizes(const DecodedImage& read, Snapshot& snapshot) {
-  snapshot.numbers.insert({{"width", read.image.width},
-                           {"height", read.image.height},
-                           {"channels", read.image.channels},
-                           {"read_width", read.image.width},
-                           {"read_height", read.image.height},
-                           {"file_width", read.full_width},
-                           {"file_height", read.full_height}});
-}
-
-std::unique_ptr<Task> start_reading(const Order& order) {
-  const DecodedImage read = order.image();
-  Json image = pack_image(read.image);
-  image["notices"] = read.notices;
-  return finished(std::move(image));
-}
-
-std::unique_ptr<Task> start_writing(const Order& order) {
-  return finished(save_image(order.image().image, "." + order.request.value("format", "png"),
-                             order.options.depth, to_json(order.options, Option::kWriting)));
-}
-
-std::unique_ptr<Task> start_analysis(const Order& order) {
-  const Image image = order.image().image;
-  const Banks banks = order.banks();
-  const Stopwatch stopwatch;
-  const CovarianceMap map = analyze(order.compute, image, banks, order.options);
-  return finished(map, order.settings(Option::kReading | Option::kMap), stopwatch.seconds());
-}
-
-std::unique_ptr<Task> start_editing(const Order& order) {
-  if (to_json(order.options, Option::kEdit).empty()) {
-    throw UsageError("edit needs one of threshold, adaptive, power, rank and quantize");
+  const Map map = order.map();
+  const auto* file = std::get_if<File>(&order.inputs[0]);
+  const std::string name = file ? file->name() : "";
+  for (const auto& [option, argument] : order.options) {
+    if (const Field* field = find_field(defaults_of<MapOptions>(), option)) {
+      throw UsageError(field->about.name, "is for an image, and {} is a map already",
+                       name.empty() ? "this" : "'" + name + "'");
+    }
   }
-  if (!order.files.is_map(order.input())) throw Error("edit takes a map, which analyze makes");
-  CovarianceMap map = order.files.map(order.input());
-  const Stopwatch stopwatch;
-  apply_edits(order.compute, map, order.options);
-  const double seconds = stopwatch.seconds();
-  return finished(map, order.files.map_settings(order.input()), seconds);
+  return concerning(name, [&] { return Synthesis(map, std::move(options), order.machine); });
 }
 
-}  // namespace lowdim::engine
+Training start_training(const Order& order) {
+  TrainingImages images(parse<TrainingOptions>(order.options), order.machine);
+  for (const Input& input : order.inputs) images.add(as_image(input));
+  if (order.gather) order.gather(images);
+  return Training(images);
+}
+
+std::unique_ptr<Task> start_task(const TaskKind& kind, const Order& order) {
+  const Machine& machine = order.machine;
+  if (kind.name == "train") return task_of(start_training(order));
+  if (kind.name == "synthesize") return task_of(start_synthesis(order));
+  if (kind.name == "restore") return task_of(start_restoration(order));
+  if (kind.name == "denoise") {
+    return task_of(Denoising(order.image(), parse<DenoiseOptions>(order.options), machine));
+  }
+  if (kind.name == "texture") {
+    return task_of(Texture(order.image(), parse<TextureOptions>(order.options), machine));
+  }
+  if (kind.name == "analyze") {
+    return std::make_unique<FinishedTask>(
+        analyze(order.image(), parse<MapOptions>(order.options), machine));
+  }
+  if (kind.name == "edit") {
+    const auto options = parse<EditOptions>(order.options);
+    return std::make_unique<FinishedTask>(edit(order.map(), options, machine));
+  }
+  return std::make_unique<FinishedTask>(convert(order));
+}
+
+Bytes encode(Result result, std::optional<ImageFormat> format) {
+  if (const auto* map = std::get_if<Map>(&result.product)) return write_map(*map);
+  if (const auto* bank = std::get_if<FilterBank>(&result.product)) return write_bank(*bank);
+  return write_image(std::get<Image>(std::move(result.product)), {format});
+}
+
+Json settings_of(const TaskKind& kind, const Order& order) {
+  Json settings = kind.settings(order.options);
+  settings.erase("format");
+  const auto* file = std::get_if<File>(&only_input(order));
+  if (!file || !order.has_map()) return settings;
+  for (const Field& field : kind.options()) {
+    if (is_for_analysis(field)) settings.erase(field.about.name);
+  }
+  settings["map"] = concerning(file->name(), [&] { return decode_settings(file->bytes()); });
+  return settings;
+}
+
+std::optional<std::string> filters_checksum(const TaskKind& kind, const Arguments& arguments) {
+  if (!find_field(kind.options(), "second_bank")) return std::nullopt;
+  Banks banks;
+  if (kind.name == "texture") {
+    const auto options = parse<TextureOptions>(arguments);
+    banks = choose_banks(options.bank, options.second_bank, options.layers.value_or(2),
+                         texture_banks().first);
+  } else {
+    auto options = std::get<MapOptions>(parse<SynthesizeOptions>(arguments).parts);
+    settings_for(options);
+    banks = banks_for(options);
+  }
+  if (banks.second) banks.first.taps.append_range(banks.second->taps);
+  return checksum(bytes_of(banks.first.taps));
+}
+
+ImageFormat fitting_format(const TaskKind& kind, const Order& order) {
+  const FileSummary input = summarize(std::get<File>(order.inputs.at(0)));
+  const Json asked = kind.settings(order.options).value("depth", Json());
+  const bool stack = input.pictures > 1 && (kind.name == "denoise" || kind.name == "convert");
+  const bool plain = asked.is_null() ? input.depth <= Depth::k16 : asked != "float";
+  return plain && !stack ? ImageFormat::kPng : ImageFormat::kTiff;
+}
+
+}  // namespace lowdim::protocol

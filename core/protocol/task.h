@@ -1,101 +1,78 @@
 #pragma once
 
-#include <algorithm>
+#include <functional>
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "jobs/job.h"
-#include "jobs/preparation.h"
-#include "protocol/inputs.h"
+#include "lowdim/lowdim.h"
+#include "protocol/json.h"
+#include "protocol/task_kinds.h"
 
-namespace lowdim::engine {
+// The library by name. The command line, the engine and Python each turn their users' words into
+// an Order, and its Result into theirs.
+namespace lowdim::protocol {
 
-// A request to start, unpacked. It lasts only while the task is being made.
+using Input = std::variant<File, Image, Map>;
+
 struct Order {
-  Compute& compute;
-  Inputs& files;
-  const Json& request;
-  Options options;
+  Machine machine;
+  Arguments options;
+  std::vector<Input> inputs;
 
-  const Json& input(std::size_t index = 0) const { return request.at("inputs").at(index); }
-  DecodedImage image(std::size_t index = 0) const { return files.image(input(index), options); }
-  BankFiles bank_files() const {
-    return {files.bank(request.value("bank", Json())),
-            files.bank(request.value("secondBank", Json()))};
-  }
-  Banks banks() const { return choose_banks(options, bank_files()); }
+  // Adds to a training's inputs, for a caller who has more of them than fit in memory.
+  std::function<void(TrainingImages&)> gather{};
 
-  // Whether a page will draw it. Otherwise the task works out nothing but its result.
-  bool live() const { return request.contains("view"); }
-
-  // A setting of that page's own.
-  std::string view(const char* name) const { return live() ? request["view"].value(name, "") : ""; }
-
-  // The options that decide the result, to be saved with it.
-  Json settings(unsigned groups) const;
+  // The input, which must be of this kind.
+  ImageSource image() const;
+  Map map() const;
+  bool has_map() const;
 };
 
-// One use of the library: a function of the JavaScript interface, or what is behind a page.
+struct Result {
+  std::variant<Image, FilterBank, Map> product;
+  Json report;
+  std::vector<std::string> notices;
+};
+
+// As a file: an image in the given format, or a .npz.
+Bytes encode(Result result, std::optional<ImageFormat> format);
+
 class Task {
  public:
-  Task() = default;
-  Task(const Task&) = delete;
-  Task& operator=(const Task&) = delete;
   virtual ~Task() = default;
 
   // What steps, or nothing if the task was done as soon as it was made.
-  virtual const Job* job() const { return nullptr; }
-  virtual void step() {}
+  virtual Job* job() { return nullptr; }
 
-  // Adds what has changed since the last call.
-  virtual void show(Snapshot& /*snapshot*/) {}
+  virtual Result result() = 0;
 
-  // Adds what there is to say of one place, given as shares of the width and height.
-  virtual void probe(double /*x*/, double /*y*/, Snapshot& /*snapshot*/) {}
+  // A picture of how far the job is, with values from 0 to 1.
+  virtual Image frame() { return {}; }
 
-  // What the JavaScript function returns.
-  virtual Json result();
-
-  // A file of the "image", "bank" or "map" so far: {extension, file, notices}.
-  virtual Json save(std::string_view what);
+  // A synthesis's target.
+  virtual const Map* target() const { return nullptr; }
 };
 
-// Picks the steps at which a curve gets a point: evenly on a logarithmic axis, and the last.
-class Milestones {
- public:
-  bool reached(const Job& job) {
-    if (job.steps() < next_ && !job.done()) return false;
-    next_ = std::max(job.steps() + 1, job.steps() + job.steps() / 10);
-    return true;
-  }
+std::unique_ptr<Task> start_task(const TaskKind& kind, const Order& order);
 
- private:
-  int next_ = 1;
-};
+// What decides the result, without running it. For an input that is a map, that map's own settings
+// stand as `map` in place of the options that it has no use for.
+Json settings_of(const TaskKind& kind, const Order& order);
 
-// The options, as they were saved, in the text of an image file of this extension.
-Json save_image(Image image, std::string_view extension, std::optional<Depth> depth,
-                const Json& settings);
+// Of the filters that would measure an image, so that a changed built-in bank is noticed.
+std::optional<std::string> filters_checksum(const TaskKind& kind, const Arguments& options);
 
-// As a PNG if that can hold it, and else as .npy.
-Json save_image(const Image& image, const Json& settings);
+// The plainest format that holds the result: a PNG if that does, and else a TIFF.
+ImageFormat fitting_format(const TaskKind& kind, const Order& order);
 
-// Rounds the image if there is a depth, and packs it with any notice of that.
-Json pack_rounded(Image& image, std::optional<Depth> depth);
+// Each of these is what start_task() runs, for a page that shows more of it.
+Synthesis start_synthesis(const Order& order);
+Training start_training(const Order& order);
 
-// Adds the sizes of an image and of its file.
-void show_sizes(const DecodedImage& read, Snapshot& snapshot);
+template <class Kind>
+Result result_of(const Kind& job) {
+  auto [product, report] = job.result();
+  return {std::move(product), to_json(report.fields()), std::move(report.notices)};
+}
 
-std::unique_ptr<Task> start_reading(const Order& order);
-std::unique_ptr<Task> start_writing(const Order& order);
-std::unique_ptr<Task> start_analysis(const Order& order);
-std::unique_ptr<Task> start_editing(const Order& order);
-std::unique_ptr<Task> start_exploration(const Order& order);
-std::unique_ptr<Task> start_training(const Order& order);
-std::unique_ptr<Task> start_synthesis(const Order& order);
-std::unique_ptr<Task> start_denoising(const Order& order);
-std::unique_ptr<Task> start_restoration(const Order& order);
-std::unique_ptr<Task> start_compression(const Order& order);
-std::unique_ptr<Task> start_texture(const Order& order);
-
-}  // namespace lowdim::engine
+}  // namespace lowdim::protocol

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <span>
 
+#include "image/transparency.h"
+#include "model/covariance_map.h"
+
 namespace lowdim {
 namespace {
 
@@ -45,6 +48,16 @@ Image stretched(Image image, float low, float high) {
 Image displayable(const Image& image, float least, float greatest) {
   if (least >= 0 && greatest <= 1 && greatest >= 0.5F) return stretched(image, 0, 1);
   return stretched(image, std::min(least, 0.0F), greatest);
+}
+
+Image displayable(const Image& image, const Map& map) {
+  const MapSource& source = map.model().source;
+  return displayable(image, source.stored(source.least), source.stored(source.greatest));
+}
+
+Image displayable(const Image& image) {
+  const ImageStatistics range = statistics(image);
+  return displayable(image, range.least, range.greatest);
 }
 
 Image signed_colours(const Image& image, float limit) {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "lowdim/image.h"
+#include "lowdim/map.h"
 
 // Turning values into what is seen, between 0 and 1.
 namespace lowdim {
@@ -14,6 +14,12 @@ Image stretched(Image image, float low, float high);
 
 // Unchanged if its values lie in 0 to 1 and it is not dim, else stretched over them.
 Image displayable(const Image& image, float least, float greatest);
+
+// The same, by the range of the image that a map is of.
+Image displayable(const Image& image, const Map& map);
+
+// The same, by its own range.
+Image displayable(const Image& image);
 
 // Blue at −limit, white at zero, red at +limit.
 Image signed_colours(const Image& image, float limit);

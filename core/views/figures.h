@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/covariance_map.h"
+#include "lowdim/map.h"
 
 // The paper's eight figures, computed afresh.
 namespace lowdim {
@@ -22,14 +22,14 @@ struct Figure {
 
 // `photo` is grey, from 0 to 1.
 Figure global_responses_figure(const Image& photo);
-Figure local_responses_figure(Compute& compute, const Image& photo);
-Figure local_correlation_figure(Compute& compute, const Image& photo);
+Figure local_responses_figure(const Machine& machine, const Image& photo);
+Figure local_correlation_figure(const Machine& machine, const Image& photo);
 
-Figure gradient_scaling_figure(Compute& compute, const std::vector<Image>& images);
-Figure banks_figure(Compute& compute, const std::vector<Image>& images);
+Figure gradient_scaling_figure(const Machine& machine, const std::vector<Image>& images);
+Figure banks_figure(const Machine& machine, const std::vector<Image>& images);
 
 // Figure 6 of covariances, and Figure 7 of variances.
-Figure synthesis_figure(Compute& compute, const Image& photo, Statistic statistic);
-Figure edits_figure(Compute& compute, const Image& photo);
+Figure synthesis_figure(const Machine& machine, const Image& photo, Statistic statistic);
+Figure edits_figure(const Machine& machine, const Image& photo);
 
 }  // namespace lowdim

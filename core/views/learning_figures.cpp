@@ -1,8 +1,7 @@
 // Figures 4 and 5: learning.
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "learning/training.h"
+#include "learning/bank_learner.h"
 #include "lowdim/format.h"
 #include "views/figures.h"
 #include "views/layout.h"
@@ -12,10 +11,11 @@
 
 namespace lowdim {
 
-Figure gradient_scaling_figure(Compute& compute, const std::vector<Image>& images) {
+Figure gradient_scaling_figure(const Machine& machine, const std::vector<Image>& images) {
+  Compute& compute = machine.compute();
   constexpr int kSteps = 3000;
   constexpr int kGrid = 80;
-  Options options;
+  TrainingOptions options;
   options.method = Method::kPaper;
   options.steps = kSteps;
 
@@ -35,7 +35,7 @@ Figure gradient_scaling_figure(Compute& compute, const std::vector<Image>& image
   for (const bool scaled : {false, true}) {
     options.gradient_scaling = scaled;
     Series& curve = curves[scaled ? 1 : 0];
-    Training training(compute, images, options);
+    BankLearner training(compute, images, options);
     for (; !training.done(); training.step()) {
       if (training.steps() % 25 != 0) continue;
       // The local term's estimate jumps with each batch, and would hide the other two.
@@ -45,7 +45,7 @@ Figure gradient_scaling_figure(Compute& compute, const std::vector<Image>& image
     }
     figure.findings.push_back(
         {formatted("Objective after {} steps of descent, {}", kSteps, curve.name),
-         formatted("{:.2f}", training.full_report()["objective"].get<double>())});
+         formatted("{:.2f}", training.exact_terms().weighted(training.weights()))});
   }
   figure.picture = stacked(
       {heading("Figure 4. Scaling the gradient by the spectrum speeds learning"),
@@ -57,16 +57,17 @@ Figure gradient_scaling_figure(Compute& compute, const std::vector<Image>& image
   return figure;
 }
 
-Figure banks_figure(Compute& compute, const std::vector<Image>& images) {
+Figure banks_figure(const Machine& machine, const std::vector<Image>& images) {
+  Compute& compute = machine.compute();
   Figure figure;
   std::vector<Image> parts{
       heading("Figure 5. Learned banks: one low-pass filter, and oriented ones")};
   for (const int filters : {4, 7, 12}) {
-    Options options;
+    TrainingOptions options;
     options.filters = filters;
-    Training training(compute, images, options);
+    BankLearner training(compute, images, options);
     training.run();
-    const double error = training.full_report()["reconstruction_error"];
+    const double error = training.exact_terms().reconstruction_error();
     parts.push_back(caption(formatted("{} filters, above their amplitude spectra", filters)));
     parts.push_back(draw_filters(compute, training.sorted_bank(), 80, filters));
     figure.findings.push_back({formatted("Reconstruction error of {} filters", filters),

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "lowdim/bytes.h"
+#include "lowdim/file.h"
 #include "lowdim/image.h"
 
 namespace lowdim {

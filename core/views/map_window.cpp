@@ -69,7 +69,7 @@ MapWindow window_at(const CovarianceMap& map, int row, int column) {
 }
 
 std::vector<float> window_weights(int window) {
-  const std::vector<float> profile = gaussian(window, 3.0 * window / 16);
+  const std::vector<float> profile = gaussian(window, window_sigma(window));
   std::vector<float> weights;
   for (const float row : profile) {
     for (const float column : profile) weights.push_back(row * column);

@@ -43,7 +43,8 @@ Image draw_filters(const Compute& compute, const FilterBank& bank, int side, int
   return grid(panels, columns);
 }
 
-Image draw_bank(const Compute& compute, const FilterBank& bank) {
+Image draw_bank(const FilterBank& bank) {
+  const Compute compute(1);
   const int columns = bank.count > 8 && bank.count <= 12 ? 6 : 8;
   return stacked(
       {heading(formatted("{0} filters of {1}×{1} taps", bank.count, bank.size)),
@@ -51,7 +52,9 @@ Image draw_bank(const Compute& compute, const FilterBank& bank) {
        draw_filters(compute, bank, kFilterSide, columns)});
 }
 
-Image draw_map(Compute& compute, const CovarianceMap& map) {
+Image draw_map(const Machine& machine, const Map& shown) {
+  Compute& compute = machine.compute();
+  const CovarianceMap& map = shown.model();
   const MapSource& source = map.source;
   const std::vector<Image> eigenvalues = eigenvalue_images(compute, map);
   const int order = static_cast<int>(eigenvalues.size());
@@ -96,10 +99,12 @@ Image draw_synthesis(const Image& original, const Image& synthesis) {
                                      100 * relative_error(synthesis, original)))});
 }
 
-Image draw_mismatch(Compute& compute, const Image& image, const CovarianceMap& target) {
+Image draw_mismatch(const Machine& machine, const Image& image, const Map& map) {
+  Compute& compute = machine.compute();
+  const CovarianceMap& target = map.model();
   const Image windows =
       MapMismatch(compute, target.matrices).by_window(matrices_like(compute, image, target));
-  const Image shown = displayable(image, target.source.least, target.source.greatest);
+  const Image shown = displayable(image, map);
   const Image heat = fitted(log_heat_colours(windows, 1e-4F, 1e-1F), 2 * kPanelSide);
   return stacked({heading("Where the map is unmatched"),
                   caption(formatted("Each window's mismatch, from 1e-4 (dark) to 0.1 on a log "

@@ -84,7 +84,8 @@ Figure global_responses_figure(const Image& photo) {
         formatted("{:.1f}", kurtosis(values)), "heavy tailed"}}};
 }
 
-Figure local_responses_figure(Compute& compute, const Image& photo) {
+Figure local_responses_figure(const Machine& machine, const Image& photo) {
+  Compute& compute = machine.compute();
   const FilterBank pair = derivative_pair();
   const std::vector<Image> responses = filter_responses(photo, pair);
   const CovarianceMap map = analyze(compute, photo, pair, {});
@@ -107,7 +108,8 @@ Figure local_responses_figure(Compute& compute, const Image& photo) {
                    beside(panels)})};
 }
 
-Figure local_correlation_figure(Compute& compute, const Image& photo) {
+Figure local_correlation_figure(const Machine& machine, const Image& photo) {
+  Compute& compute = machine.compute();
   Random random(0);
   struct Case {
     std::string name;

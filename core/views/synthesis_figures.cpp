@@ -3,9 +3,8 @@
 #include <cmath>
 
 #include "image/noise.h"
-#include "jobs/preparation.h"
 #include "lowdim/format.h"
-#include "synthesis/synthesis.h"
+#include "lowdim/synthesis.h"
 #include "views/figures.h"
 #include "views/histogram.h"
 #include "views/layout.h"
@@ -24,18 +23,6 @@ constexpr Setting kSettings[] = {{8, 2, {"not available", "8.4%"}},
                                  {16, 4, {"not available", "15.4%"}},
                                  {24, 4, {"11.1%", "20.7%"}}};
 
-CovarianceMap map_of(Compute& compute, const Image& photo, const Options& options) {
-  CovarianceMap map = analyze(compute, photo, choose_banks(options), options);
-  apply_edits(compute, map, options);
-  return map;
-}
-
-Image synthesize(Compute& compute, const CovarianceMap& map, const Options& options) {
-  Synthesis synthesis(compute, map, options);
-  synthesis.run();
-  return synthesis.image();
-}
-
 Image shown(const Image& image) { return stretched(image, 0, 1); }
 
 std::string percent(const Image& image, const Image& photo) {
@@ -43,10 +30,10 @@ std::string percent(const Image& image, const Image& photo) {
   return error < 1 ? formatted("{:.1g}%", error) : formatted("{:.1f}%", error);
 }
 
-std::vector<float> log_eigenvalue_histogram(Compute& compute, const CovarianceMap& map,
+std::vector<float> log_eigenvalue_histogram(const Machine& machine, const Map& map,
                                             const Axis& axis) {
   std::vector<float> logarithms;
-  for (const Image& image : eigenvalue_images(compute, map)) {
+  for (const Image& image : eigenvalue_images(machine.compute(), map.model())) {
     for (const float value : image.values) logarithms.push_back(std::log10(value));
   }
   return along(axis, histogram(logarithms, axis.low, axis.high, 48));
@@ -54,23 +41,20 @@ std::vector<float> log_eigenvalue_histogram(Compute& compute, const CovarianceMa
 
 }  // namespace
 
-Figure synthesis_figure(Compute& compute, const Image& photo, Statistic statistic) {
+Figure synthesis_figure(const Machine& machine, const Image& photo, Statistic statistic) {
   const std::string_view name = kStatisticNames[static_cast<int>(statistic)];
   Figure figure;
   Random random(0);
   std::vector<Image> columns{captioned(photo, formatted("Original, {} pixels", photo.pixels()))};
   for (const Setting& setting : kSettings) {
-    Options options;
-    options.window = setting.window;
-    options.stride = setting.stride;
-    options.statistic = statistic;
-    const CovarianceMap map = map_of(compute, photo, options);
-    const Image best = synthesize(compute, map, options);
-    options.method = Method::kPaper;
-    const Image papers = synthesize(compute, map, options);
+    const Map map =
+        analyze(photo, {.window = setting.window, .stride = setting.stride, .statistic = statistic},
+                machine);
+    const Image best = synthesize(map, {}, machine).image;
+    const Image papers = synthesize(map, {.method = Method::kPaper}, machine).image;
     columns.push_back(stacked(
-        {caption(
-             formatted("{}/{}: {} numbers", setting.window, setting.stride, map.measurements())),
+        {caption(formatted("{}/{}: {} numbers", setting.window, setting.stride,
+                           map.report().measurements)),
          captioned(shown(papers), "Paper's method, " + percent(papers, photo)),
          captioned(signed_colours(difference(papers, photo), 0.25F), "Its difference"),
          captioned(shown(noise_of_equal_error(photo, papers, random)), "Noise of equal error"),
@@ -89,25 +73,25 @@ Figure synthesis_figure(Compute& compute, const Image& photo, Statistic statisti
   return figure;
 }
 
-Figure edits_figure(Compute& compute, const Image& photo) {
+Figure edits_figure(const Machine& machine, const Image& photo) {
   const Axis x{"log10 of the eigenvalue", -6, 0, 2};
   std::vector<Image> columns;
   std::vector<Series> curves;
-  for (const auto& [name, amount] :
-       {std::pair{"", 0.0}, {"threshold", 3e-4}, {"adaptive", 0.3}, {"power", 0.7}}) {
-    Options options;
-    options.window = 8;
-    options.stride = 2;
-    const bool edited = amount > 0;
-    if (edited) find_option(name).set(options, amount);
-    const CovarianceMap map = map_of(compute, photo, options);
+  const Map original = analyze(photo, {.window = 8, .stride = 2}, machine);
+  const std::pair<std::string_view, EditOptions> edits[] = {
+      {"Original", {}},
+      {"threshold 0.0003", {.threshold = 3e-4}},
+      {"adaptive 0.3", {.adaptive = 0.3}},
+      {"power 0.7", {.power = 0.7}}};
+  for (const auto& [name, options] : edits) {
+    const bool edited = options.any();
+    const Map map = edited ? edit(original, options, machine) : original;
     curves.resize(edited ? 1 : 0);
-    curves.push_back({log_eigenvalue_histogram(compute, map, x), edited ? kOrange : kBlue,
+    curves.push_back({log_eigenvalue_histogram(machine, map, x), edited ? kOrange : kBlue,
                       edited ? "edited" : "original"});
-    const Image picture = fitted(shown(edited ? synthesize(compute, map, options) : photo), 360);
-    columns.push_back(
-        stacked({plot(picture.width, 180, x, {"share", 0, 0.15F, 0.05F}, curves),
-                 captioned(picture, edited ? formatted("{} {:g}", name, amount) : "Original")}));
+    const Image picture = fitted(shown(edited ? synthesize(map, {}, machine).image : photo), 360);
+    columns.push_back(stacked({plot(picture.width, 180, x, {"share", 0, 0.15F, 0.05F}, curves),
+                               captioned(picture, name)}));
   }
   return {stacked(
       {heading("Figure 8. Editing the eigenvalues of a map at 8/2"), grid(columns, 2, 20)})};

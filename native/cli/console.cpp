@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <format>
 #include <nlohmann/json.hpp>
-#include <print>
 #include <set>
 
-#include "lowdim/error.h"
+#include "protocol/options.h"
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>
@@ -23,7 +21,7 @@ std::string status_prefix;
 std::string printable(std::string_view text) {
   std::string result;
   for (const unsigned char byte : text) {
-    result += byte < ' ' || byte == 0x7f ? std::format("\\x{:02x}", byte)
+    result += byte < ' ' || byte == 0x7f ? formatted("\\x{:02x}", byte)
                                          : std::string(1, static_cast<char>(byte));
   }
   return result;
@@ -34,22 +32,28 @@ void print_fields(const Json& report, int indent) {
     std::string label = std::string(indent, ' ') + key;
     std::ranges::replace(label, '_', ' ');
     if (value.is_object()) {
-      std::print("{}\n", label);
+      std::fputs(formatted("{}\n", label).c_str(), stdout);
       print_fields(value, indent + 2);
     } else if (value.is_number_float()) {
-      std::print("{:<24}{:.4g}\n", label, value.get<double>());
+      std::fputs(formatted("{:<24}{:.4g}\n", label, value.get<double>()).c_str(), stdout);
     } else {
-      std::print("{:<24}{}\n", label,
-                 printable(value.is_string() ? value.get<std::string>() : to_text(value)));
+      std::fputs(formatted("{:<24}{}\n", label,
+                           printable(value.is_string() ? value.get<std::string>() : to_text(value)))
+                     .c_str(),
+                 stdout);
     }
   }
 }
 
 }  // namespace
 
+std::string message_of(const Error& error) {
+  return error.message([](std::string_view name) { return "--" + protocol::with_hyphens(name); });
+}
+
 void tell(std::string_view message) {
   show_status("");
-  std::fputs(std::format("lowdim: {}\n", printable(message)).c_str(), stderr);
+  std::fputs(formatted("lowdim: {}\n", printable(message)).c_str(), stderr);
 }
 
 void tell_once(const std::string& message) {
@@ -60,7 +64,7 @@ void tell_once(const std::string& message) {
 void print_report(const Json& report, bool as_json) {
   show_status("");
   if (as_json) {
-    std::print("{}\n", to_text(report));
+    std::fputs(formatted("{}\n", to_text(report)).c_str(), stdout);
   } else {
     print_fields(report, 0);
   }
@@ -71,7 +75,7 @@ void show_status(std::string_view text) {
   static const bool terminal = isatty(fileno(stderr)) != 0;
   if (!terminal) return;
   const std::string line = text.empty() ? "" : status_prefix + printable(text);
-  std::fputs(std::format("\r\033[K{}", line).c_str(), stderr);
+  std::fputs(formatted("\r\033[K{}", line).c_str(), stderr);
 }
 
 void set_status_prefix(std::string prefix) { status_prefix = std::move(prefix); }

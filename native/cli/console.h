@@ -3,9 +3,13 @@
 #include <string>
 #include <string_view>
 
-#include "io/json.h"
+#include "lowdim/error.h"
+#include "protocol/json.h"
 
 namespace lowdim::cli {
+
+// With options spelled as flags.
+std::string message_of(const Error& error);
 
 // One line on standard error. Control characters, which a file's name may hold, are escaped.
 void tell(std::string_view message);

@@ -1,12 +1,8 @@
 #include "cli/outputs.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "cli/console.h"
-#include "cli/inputs.h"
-#include "jobs/job.h"
-#include "lowdim/version.h"
 
 namespace lowdim::cli {
 namespace {
@@ -14,40 +10,53 @@ namespace {
 namespace fs = std::filesystem;
 
 void require_extension(std::string_view what, const Path& path, std::string_view extension) {
-  if (!path.empty() && !extension.empty() && extension_of(path.string()) != extension) {
-    throw UsageError("{} '{}' must end in {}", what, path.string(), extension);
+  if (!path.empty() && !extension.empty() && extension_of(path) != extension) {
+    throw UsageError("", "{} '{}' must end in {}", what, path.string(), extension);
   }
 }
 
 // Frames are named as the run goes, so no file that matters may have such a name.
 void check_frames(const Path& folder, std::span<const Path> files) {
   for (const Path& file : files) {
-    std::error_code ignored;
-    const Path real = fs::weakly_canonical(fs::absolute(file, ignored), ignored);
+    const Path real = real_path(file);
     if (real.filename().string().starts_with("step") && same_file(folder, real.parent_path())) {
-      throw UsageError("a frame in '{}' could replace '{}'", folder.string(), file.string());
+      throw UsageError("", "a frame in '{}' could replace '{}'", folder.string(), file.string());
     }
   }
 }
 
-bool is_there(const Path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
+// The file that an option names, if it names one.
+std::optional<Path> file_in(const Invocation& call, const protocol::Arguments::value_type& option) {
+  const Field* field =
+      call.kind ? protocol::find_field(call.kind->options(), option.first) : nullptr;
+  const auto& text = std::get<std::string>(option.second);
+  if (!field || !field->is_source()) return std::nullopt;
+  if (field->kind == Field::Kind::kBank && protocol::names_builtin_bank(text)) return std::nullopt;
+  return text;
 }
 
 }  // namespace
 
 std::vector<Path> files_read(const Invocation& call) {
-  std::vector<Path> files = {bank_file(call.options.bank), bank_file(call.options.second_bank),
-                             call.start, call.mask, call.mix_with};
-  std::erase(files, Path());
+  std::vector<Path> files;
+  for (const auto& option : call.options) {
+    if (const std::optional path = file_in(call, option)) files.push_back(*path);
+  }
   for (const Path& input : call.inputs) {
     if (!is_folder(input)) files.push_back(input);
   }
   return files;
 }
 
-void check_output(const Invocation& call, std::string_view required_extension) {
+protocol::Arguments open_options(const Invocation& call) {
+  protocol::Arguments options = call.options;
+  for (auto& option : options) {
+    if (const std::optional path = file_in(call, option)) option.second = open_file(*path);
+  }
+  return options;
+}
+
+void check_outputs(const Invocation& call, std::string_view required_extension) {
   require_extension("output", call.output, required_extension);
   require_extension("--unmatched", call.unmatched, ".png");
   require_extension("--checkpoint", call.checkpoint, ".npz");
@@ -59,27 +68,20 @@ void check_output(const Invocation& call, std::string_view required_extension) {
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     if (std::any_of(outputs.begin(), output,
                     [&](const Path& p) { return same_file(p, *output); })) {
-      throw UsageError("'{}' is named for two outputs", output->string());
+      throw UsageError("", "'{}' is named for two outputs", output->string());
     }
-    lowdim::check_output(*output, taken);
+    check_output(*output, taken);
   }
   if (call.frames.empty()) return;
   taken.insert(taken.end(), outputs.begin(), outputs.end());
   check_frames(call.frames, taken);
   for (const Path& input : call.inputs) {
-    const Path within = fs::weakly_canonical(fs::absolute(call.frames))
-                            .lexically_relative(fs::weakly_canonical(fs::absolute(input)));
+    const Path within = real_path(call.frames).lexically_relative(real_path(input));
     if (is_folder(input) && *within.begin() != "..") {
-      throw UsageError("--frames '{}' is inside the input '{}'", call.frames.string(),
+      throw UsageError("", "--frames '{}' is inside the input '{}'", call.frames.string(),
                        input.string());
     }
   }
-}
-
-ImageFormat check_image_output(const Invocation& call) {
-  const ImageFormat format = output_format(call.output.string());
-  check_output(call);
-  return format;
 }
 
 bool is_unfinished(const Json& report) {
@@ -102,7 +104,7 @@ void save_result(const Invocation& call, ByteView bytes, Json& report) {
   }
   report["unfinished"] = true;
   Path path = call.output;
-  if (is_there(path) && !is_there(marker) && !call.part_of_batch) {
+  if (is_there(path) && !is_there(marker)) {
     // Once more for each of these that is an input, as when a run starts from the last one's.
     do {
       path.replace_extension(".unfinished" + path.extension().string());
@@ -110,18 +112,20 @@ void save_result(const Invocation& call, ByteView bytes, Json& report) {
         std::ranges::any_of(inputs, [&](const Path& input) { return same_file(input, path); }));
     report["output"] = path.string();
   } else {
-    lowdim::check_output(marker, inputs);
+    check_output(marker, inputs);
     write_file(marker, bytes_of(to_text(report) + '\n'));
   }
   write_file(path, bytes);
-  tell(std::format("interrupted; '{}' holds the unfinished result", path.string()));
+  tell(formatted("interrupted; '{}' holds the unfinished result", path.string()));
 }
 
-void save_image(const Invocation& call, const Image& image, const Json& settings, Json& report) {
-  Json record = {{"program_version", version()}, {"settings", settings}};
-  if (is_unfinished(report)) record["unfinished"] = true;
-  save_result(call, encode_image(image, output_format(call.output.string()), to_text(record)),
-              report);
+Path set_aside(const Path& path) {
+  Path other = path;
+  while (is_there(other)) other.replace_extension(".changed" + path.extension().string());
+  std::error_code error;
+  fs::rename(path, other, error);
+  if (error) throw WriteError(other, error.message());
+  return other;
 }
 
 }  // namespace lowdim::cli

@@ -1,73 +1,108 @@
-// The commands that end in a labelled picture: show and demo.
-#include <nlohmann/json.hpp>
+// The commands that end in labelled pictures: show, demo and figures.
+#include <algorithm>
+#include <functional>
 
-#include "cli/inputs.h"
+#include "cli/console.h"
 #include "cli/outputs.h"
-#include "cli/running.h"
-#include "cli/training_images.h"
-#include "io/codecs.h"
-#include "jobs/preparation.h"
-#include "learning/training.h"
-#include "model/model_files.h"
-#include "synthesis/synthesis.h"
-#include "system/memory.h"
 #include "system/photos.h"
+#include "views/figures.h"
 #include "views/layout.h"
 #include "views/model_pictures.h"
 
 namespace lowdim::cli {
 namespace {
 
-std::variant<FilterBank, CovarianceMap> read_model(const Path& path) {
-  Options as_bank;
-  as_bank.bank = path.string();
-  if (!names_file(as_bank.bank)) return choose_banks(as_bank).first;
-  const MappedFile file(path);
-  return concerning(path, [&] { return decode_model(file.bytes(), memory_limit()); });
+Image astronaut(std::optional<Rectangle> crop = {}) {
+  return read_image(builtin_photo("astronaut"), {.crop = crop, .grey = true, .max_size = 256});
+}
+
+Image draw_model(const Path& path, const Machine& machine) {
+  if (protocol::names_builtin_bank(path.string())) return draw_bank(read_bank(std::stoi(path)));
+  const File file = open_file(path);
+  const bool is_map = protocol::Order{machine, {}, {file}}.has_map() &&
+                      summarize(file).kind == FileSummary::Kind::kMap;
+  return is_map ? draw_map(machine, read_map(file, machine)) : draw_bank(read_bank(file));
 }
 
 }  // namespace
 
-Json run_show(const Invocation& call, Compute& compute) {
-  check_output(call, ".png");
-  const auto model = read_model(call.inputs[0]);
-  const auto* map = std::get_if<CovarianceMap>(&model);
-  const Image picture =
-      sheet(map ? draw_map(compute, *map) : draw_bank(compute, std::get<FilterBank>(model)));
+Json run_show(const Invocation& call, const Machine& machine) {
+  check_outputs(call, ".png");
+  const Image picture = sheet(draw_model(call.inputs[0], machine));
   Json report = {{"width", picture.width}, {"height", picture.height}};
-  save_result(call, encode_image(picture, ImageFormat::kPng), report);
+  save_result(call, write_image(picture), report);
   return report;
 }
 
-Json run_demo(const Invocation& call, Compute& compute) {
-  check_output(call, ".png");
+Fields DemoOptions::fields() {
+  Fields fields = training.fields();
+  std::erase_if(fields, [](const Field& field) {
+    return field.about.name != "method" && field.about.name != "steps" &&
+           field.about.name != "seed";
+  });
+  return fields;
+}
+
+Json run_demo(const Invocation& call, const Machine& machine) {
+  check_outputs(call, ".png");
   const Stopwatch stopwatch;
-  Options options = call.options;
-  Training training(compute, training_images({}, options).set, options);
-  run_with_progress(training, "learning");
-  const FilterBank bank = training.sorted_bank();
+  auto options = protocol::parse<DemoOptions>(call.options);
+  const TrainingOptions& run = options.training;
+  Training training({std::from_range, builtin_photos()}, run, machine);
+  run_with_progress(training);
+  TrainingResult learned = training.result();
 
-  options.grey = true;
-  options.max_size = 256;
-  constexpr std::string_view kPhoto = "astronaut.png";
-  const Image original =
-      decode_input_image(kPhoto, find_embedded(embedded_photos(), kPhoto), options);
-  const CovarianceMap map = analyze(compute, original, bank, options);
-  Synthesis synthesis(compute, map, options);
-  run_with_progress(synthesis, "synthesizing");
-  const Image image = synthesis.image();
+  const Image original = astronaut();
+  Synthesis synthesis(original, {.bank = learned.bank},
+                      {.method = run.method, .steps = run.steps, .seed = run.seed}, machine);
+  run_with_progress(synthesis);
+  SynthesisResult made = synthesis.result();
 
-  Json report = {{"train", training.full_report()}, {"synth", synthesis.report()}};
-  report["synth"].update(describe_synthesis(compute, image, map, &original));
-  report["seconds"] = stopwatch.seconds();
-  const Image lower = stacked(
-      {heading("A photograph from the local covariances of their responses"),
-       caption(std::format("Window {}, stride {}: {} measurements for {} pixels.", options.window,
-                           options.stride, map.measurements(), original.pixels())),
-       draw_synthesis(original, image)});
-  save_image(call, sheet(stacked({draw_bank(compute, bank), lower}, 28)), call.settings(compute),
-             report);
+  Json report = {{"train", to_json(learned.report.fields())},
+                 {"synth", to_json(made.report.fields())},
+                 {"seconds", stopwatch.seconds()}};
+  const Image lower =
+      stacked({heading("A photograph from the local covariances of their responses"),
+               caption(formatted("{} measurements for {} pixels.", made.report.measurements,
+                                 original.pixels())),
+               draw_synthesis(original, made.image)});
+  Image picture = sheet(stacked({draw_bank(learned.bank), lower}, 28));
+  picture.record = image_record(settings_of(options.fields(), machine), made.report.fields());
+  save_result(call, write_image(picture), report);
   return report;
+}
+
+Json run_figures(const Invocation& call, const Machine& machine) {
+  make_folder(call.output);
+  check_output(call.output / "numbers.md", {});
+  const Stopwatch stopwatch;
+  std::vector<Image> images;
+  for (const File& photo : builtin_photos()) images.push_back(read_image(photo, {.grey = true}));
+  const Image whole = astronaut();
+  const Image piece = astronaut(Rectangle{90, 30, 180, 120});  // The paper's image has this size.
+
+  const std::function<Figure()> figures[] = {
+      [&] { return global_responses_figure(whole); },
+      [&] { return local_responses_figure(machine, whole); },
+      [&] { return local_correlation_figure(machine, whole); },
+      [&] { return gradient_scaling_figure(machine, images); },
+      [&] { return banks_figure(machine, images); },
+      [&] { return synthesis_figure(machine, piece, Statistic::kCovariance); },
+      [&] { return synthesis_figure(machine, piece, Statistic::kVariance); },
+      [&] { return edits_figure(machine, piece); }};
+  std::string table = "| Figure | Quantity | Ours | The paper's |\n|---|---|---|---|\n";
+  int number = 0;
+  for (const std::function<Figure()>& compute_figure : figures) {
+    show_status(formatted("figure {} of {}", ++number, std::size(figures)));
+    const Figure figure = compute_figure();
+    write_file(call.output / formatted("figure{}.png", number), write_image(sheet(figure.picture)));
+    for (const auto& [quantity, ours, papers] : figure.findings) {
+      table += formatted("| {} | {} | {} | {} |\n", number, quantity, ours, papers);
+    }
+  }
+  show_status("");
+  write_file(call.output / "numbers.md", bytes_of(table));
+  return {{"seconds", stopwatch.seconds()}, {"figures", number}};
 }
 
 }  // namespace lowdim::cli

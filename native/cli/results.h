@@ -1,11 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "io/json.h"
-#include "system/files.h"
+#include "protocol/json.h"
+#include "system/shared_log.h"
 
 namespace lowdim::cli {
 
@@ -13,21 +14,23 @@ namespace lowdim::cli {
 // Of several records of one output, the last holds.
 class Results {
  public:
-  explicit Results(const Path& folder);
+  explicit Results(const Path& folder) : log_(folder / "results.jsonl") {}
 
-  const Path& path() const { return path_; }
+  const Path& path() const { return log_.path(); }
 
-  // As it was when the file was opened, or an empty object.
-  Json find(const std::string& output) const;
+  // A record that names this output. JSON holds only UTF-8, so any other name is also given in hex.
+  static Json new_record(const std::string& output);
 
-  void add(const Json& record);
+  // Adds decide(the output's record, or an empty object) unless that is null. No other process
+  // writes in between.
+  void update(const std::string& output, const std::function<Json(const Json&)>& decide);
 
   // Drops the records that later ones have replaced.
   void tidy();
 
  private:
-  Path path_;
-  std::map<std::string, std::string> lines_;  // by output, as JSON spells it
+  SharedLog log_;
+  std::map<std::string, std::string> lines_;  // by output
 };
 
 }  // namespace lowdim::cli

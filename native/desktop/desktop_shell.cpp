@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "desktop/dialogs.h"
+#include "lowdim/format.h"
 #include "system/files.h"
 #include "system/memory.h"
 #include "system/photos.h"
@@ -13,9 +14,24 @@ namespace lowdim::desktop {
 namespace {
 
 Bytes content_of(const std::string& name) {
-  const auto copy = [](ByteView bytes) { return Bytes(bytes.begin(), bytes.end()); };
-  if (std::ranges::count(app::kPhotoNames, name) == 0) return copy(MappedFile(name).bytes());
-  return copy(find_embedded(embedded_photos(), name + ".png"));
+  const File file =
+      std::ranges::contains(app::kPhotoNames, name) ? builtin_photo(name) : open_file(name);
+  return {std::from_range, file.bytes()};
+}
+
+// The file that was offered as `name`, in the format of the name that the user typed.
+Bytes in_format_of(const Path& path, const Path& name, Bytes bytes, const std::string& record) {
+  const std::string offered = extension_of(name);
+  const std::string typed = extension_of(path);
+  if (typed == offered || typed.empty()) return bytes;
+  if (offered == ".npz" || offered == ".jpg") {
+    if (offered == ".jpg" && typed == ".jpeg") return bytes;
+    throw Error("'{}' was not saved: this file's name must end in {}", path.string(), offered);
+  }
+  const ImageFormat format = format_of(path.string());
+  Image image = read_image(std::move(bytes));
+  image.record = record;
+  return write_image(std::move(image), {format});
 }
 
 // File managers copy paths, or file: URIs.
@@ -114,18 +130,18 @@ void DesktopShell::choose_files() {
   telling_errors(dialog_thread_, [this] { open_paths(ask_what_to_open()); });
 }
 
-void DesktopShell::save_file(const std::string& name, ByteView bytes) {
-  telling_errors(dialog_thread_, [this, name, bytes = Bytes(bytes.begin(), bytes.end())] {
+void DesktopShell::save_file(const std::string& name, ByteView bytes, const std::string& record) {
+  telling_errors(dialog_thread_, [this, name, record, bytes = Bytes(bytes.begin(), bytes.end())] {
     for (const std::string& path : ask_where_to_save(name)) {
-      write_file(path, bytes);
-      on_interface([this, path] { app_.tell(std::format("Saved '{}'", path)); });
+      write_file(path, in_format_of(path, name, bytes, record));
+      on_interface([this, path] { app_.tell(formatted("Saved '{}'", path)); });
     }
   });
 }
 
 void DesktopShell::copy_text(const std::string& text) {
   const bool copied = SDL_SetClipboardText(text.c_str()) == 0;
-  app_.tell(std::format("{}: {}", copied ? "Copied" : "This could not be copied", text), !copied);
+  app_.tell(formatted("{}: {}", copied ? "Copied" : "This could not be copied", text), !copied);
 }
 
 }  // namespace lowdim::desktop

@@ -24,7 +24,7 @@ class DesktopShell : public app::Shell {
   bool replace_engine() override { return false; }
   void fetch(const std::string& name) override;
   void choose_files() override;
-  void save_file(const std::string& name, ByteView bytes) override;
+  void save_file(const std::string& name, ByteView bytes, const std::string& record) override;
   void copy_text(const std::string& text) override;
 
  private:
@@ -35,7 +35,7 @@ class DesktopShell : public app::Shell {
   void paste();
 
   Uint32 answer_event_ = SDL_RegisterEvents(1);
-  engine::Engine engine_;
+  protocol::Engine engine_;
   app::App app_{*this};
   std::vector<std::string> dropped_;
   Worker engine_thread_;

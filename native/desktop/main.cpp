@@ -25,18 +25,18 @@ constexpr double kShortestFrame = 1.0 / 60;
 struct Arguments {
   std::vector<std::string> files;
   std::vector<std::pair<std::string, std::string>> settings;
-  Options machine;
+  MachineOptions machine;
   float scale = 0;
   bool json = false;
 };
 
 void set(const std::string& name, const std::string& value, Arguments& arguments) {
   if (name == "threads") {
-    find_option(name).set(arguments.machine, value);
+    protocol::assign(arguments.machine.fields(), {{name, value}});
   } else if (name == "scale") {
     arguments.scale = std::strtof(value.c_str(), nullptr);
     if (!(arguments.scale >= 1 && arguments.scale <= 4)) {
-      throw UsageError("scale '{}' is outside 1 to 4", value);
+      throw UsageError("scale", "'{}' is outside 1 to 4", value);
     }
   } else {
     arguments.settings.emplace_back(name, value);
@@ -55,7 +55,7 @@ Arguments parse(std::span<char*> words) {
     } else if (word == "--json") {
       arguments.json = true;
     } else if (++i == words.size()) {
-      throw UsageError("'{}' needs a value; see 'lowdim-app --help'", word);
+      throw UsageError("", "'{}' needs a value; see 'lowdim-app --help'", word);
     } else {
       set(word.substr(2), words[i], arguments);
     }

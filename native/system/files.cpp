@@ -11,6 +11,8 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "lowdim/format.h"
 #define LOWDIM_POSIX
 #endif
 
@@ -55,7 +57,7 @@ bool flush_to_disk([[maybe_unused]] const Path& path) {
 }
 
 // A hidden file beside the output, which is gone afterwards unless it has taken the output's place.
-class Draft {
+class Draft : public Sink {
  public:
   explicit Draft(const Path& output) : output_(output) {
     std::error_code error;
@@ -66,27 +68,27 @@ class Draft {
       if (!std::ofstream(target_, std::ios::app)) throw WriteError(output, last_error());
     }
     if (error) throw WriteError(output, error.message());
-    path_ = target_.parent_path() / std::format(".lowdim-{:08x}.tmp", std::random_device()());
+    path_ = target_.parent_path() / formatted(".lowdim-{:08x}.tmp", std::random_device()());
     stream_.open(path_, std::ios::binary);
     if (!stream_) throw WriteError(output, last_error());
   }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
 
-  ~Draft() {
+  ~Draft() override {
     stream_.close();
     std::error_code ignored;
     fs::remove(path_, ignored);
   }
 
-  void write(ByteView bytes) {
-    stream_ << as_text(bytes);
-    stream_.close();
+  void write(std::uint64_t position, ByteView bytes) override {
+    stream_.seekp(static_cast<std::streamoff>(position)) << as_text(bytes) << std::flush;
     if (!stream_) throw WriteError(output_, last_error());
   }
 
   void publish() {
-    if (!flush_to_disk(path_)) throw WriteError(output_, last_error());
+    stream_.close();
+    if (!stream_ || !flush_to_disk(path_)) throw WriteError(output_, last_error());
     std::error_code error;
     if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
       fs::permissions(path_, old.permissions(), error);
@@ -104,32 +106,42 @@ class Draft {
 
 }  // namespace
 
-Bytes read_file(const Path& path) {
-  Bytes bytes(size_of(path));
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
-    cannot_read(path, last_error());
-  }
-  return bytes;
-}
-
-MappedFile::MappedFile(const Path& path) {
-#ifdef LOWDIM_POSIX
+File open_file(const Path& path) {
   const std::size_t size = size_of(path);
-  if (size == 0) return;
+#ifdef LOWDIM_POSIX
+  if (size == 0) return {Bytes(), path.string()};
   const int file = open(path.c_str(), O_RDONLY);
   if (file < 0) cannot_read(path, last_error());
   void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
   const std::string cause = last_error();
   close(file);
   if (start == MAP_FAILED) cannot_read(path, cause);
-  owner_ = std::shared_ptr<void>(start, [size](void* mapping) { munmap(mapping, size); });
-  bytes_ = {static_cast<const std::uint8_t*>(start), size};
+  return {ByteView(static_cast<const std::uint8_t*>(start), size), path.string(),
+          std::shared_ptr<void>(start, [size](void* mapping) { munmap(mapping, size); })};
 #else
-  const auto content = std::make_shared<Bytes>(read_file(path));
-  owner_ = content;
-  bytes_ = *content;
+  Bytes bytes(size);
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
+    cannot_read(path, last_error());
+  }
+  return {std::move(bytes), path.string()};
 #endif
+}
+
+std::string extension_of(const Path& path) {
+  std::string extension = path.extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(letter & 0xff));
+  return extension;
+}
+
+Path real_path(const Path& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+}
+
+bool is_there(const Path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
 }
 
 bool same_file(const Path& one, const Path& other) {
@@ -161,16 +173,20 @@ void make_folder(const Path& folder) {
 void check_output(const Path& path, std::span<const Path> inputs) {
   for (const Path& input : inputs) {
     if (std::error_code ignored; fs::equivalent(path, input, ignored)) {
-      throw UsageError("output '{}' is also an input, and would be lost", path.string());
+      throw UsageError("", "output '{}' is also an input, and would be lost", path.string());
     }
   }
-  Draft(path).write(Bytes(1));  // a full disk takes an empty file, and no more
+  Draft(path).write(0, Bytes(1));  // a full disk takes an empty file, and no more
+}
+
+void write_file(const Path& path, const std::function<void(Sink&)>& write) {
+  Draft draft(path);
+  write(draft);
+  draft.publish();
 }
 
 void write_file(const Path& path, ByteView bytes) {
-  Draft draft(path);
-  draft.write(bytes);
-  draft.publish();
+  write_file(path, [&](Sink& sink) { sink.write(0, bytes); });
 }
 
 }  // namespace lowdim

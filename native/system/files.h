@@ -1,12 +1,12 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "lowdim/bytes.h"
 #include "lowdim/error.h"
+#include "lowdim/file.h"
 
 namespace lowdim {
 
@@ -16,33 +16,19 @@ using Path = std::filesystem::path;
 class WriteError : public Error {
  public:
   WriteError(const Path& path, std::string_view cause)
-      : Error("cannot write '{}': {}", path.string(), cause) {}
+      : Error(Error("cannot write '{}': {}", path.string(), cause).with_code(Code::kCannotWrite)) {}
 };
 
-// Returns work(), and puts the file's name before the message of any Error that it throws.
-template <class Work>
-auto concerning(const Path& path, const Work& work) {
-  try {
-    return work();
-  } catch (const UsageError&) {
-    throw;
-  } catch (const Error& error) {
-    throw Error("'{}': {}", path.string(), error.what());
-  }
-}
+// Only the bytes that are looked at are read, so a header can be judged at once.
+File open_file(const Path& path);
 
-Bytes read_file(const Path& path);
+// In lower case, with its dot, or empty.
+std::string extension_of(const Path& path);
 
-// A file's bytes, of which only those that are looked at are read: a header can be judged at once.
-class MappedFile {
- public:
-  explicit MappedFile(const Path& path);
-  ByteView bytes() const { return bytes_; }
+// Absolute, with links followed as far as they lead.
+Path real_path(const Path& path);
 
- private:
-  std::shared_ptr<const void> owner_;
-  ByteView bytes_;
-};
+bool is_there(const Path& path);
 
 // Whether two names mean one file, which need not exist yet.
 bool same_file(const Path& one, const Path& other);
@@ -57,5 +43,6 @@ void check_output(const Path& path, std::span<const Path> inputs);
 
 // Whole or not at all: whatever was there stays until the new file is complete.
 void write_file(const Path& path, ByteView bytes);
+void write_file(const Path& path, const std::function<void(Sink&)>& write);
 
 }  // namespace lowdim

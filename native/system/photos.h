@@ -1,10 +1,16 @@
 #pragma once
 
-#include "io/embedded.h"
+#include <string_view>
+#include <vector>
+
+#include "lowdim/file.h"
 
 namespace lowdim {
 
-// assets/photos, under names such as "astronaut.png".
-std::span<const EmbeddedFile> embedded_photos();
+// Those of assets/photos, which the native programs hold.
+std::vector<File> builtin_photos();
+
+// By a name such as "astronaut".
+File builtin_photo(std::string_view name);
 
 }  // namespace lowdim

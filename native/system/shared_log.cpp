@@ -1,5 +1,6 @@
 #include "system/shared_log.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -8,6 +9,8 @@
 #if __has_include(<sys/file.h>)
 #include <sys/file.h>
 #include <sys/stat.h>
+
+#include "lowdim/format.h"
 #define LOWDIM_POSIX
 #endif
 
@@ -65,23 +68,31 @@ class LockedFile {
 
 }  // namespace
 
-void append_line(const Path& path, std::string_view line) {
-  const LockedFile file(path);
+void SharedLog::append(const Edit& next) {
+  constexpr long kRemembered = 256;
+  const LockedFile file(path_);
   const long size = file.size();
+  const auto known = static_cast<long>(last_seen_.size());
+  if (size < seen_ || file.read(seen_ - known, known) != last_seen_) seen_ = 0;
+  const std::string unseen = file.read(seen_, size - seen_);
+  seen_ = size;
+  last_seen_ = file.read(std::max(size - kRemembered, 0L), std::min(size, kRemembered));
+  const std::string line = next(unseen);
+  if (line.empty()) return;
   const bool torn = size > 0 && file.read(size - 1, 1) != "\n";
-  const std::string text = std::format("{}{}\n", torn ? "\n" : "", line);
+  const std::string text = formatted("{}{}\n", torn ? "\n" : "", line);
   std::fseek(file.get(), 0, SEEK_END);
   if (std::fwrite(text.data(), 1, text.size(), file.get()) == text.size()) return;
   const std::string cause = std::generic_category().message(errno);
-  if (std::error_code ignored; file.locked()) std::filesystem::resize_file(path, size, ignored);
-  throw WriteError(path, cause);
+  if (std::error_code ignored; file.locked()) std::filesystem::resize_file(path_, size, ignored);
+  throw WriteError(path_, cause);
 }
 
-void rewrite_lines(const Path& path, const std::function<std::string(std::string_view)>& edit) {
-  const LockedFile file(path);
+void SharedLog::rewrite(const Edit& edit) {
+  const LockedFile file(path_);
   if (!file.locked()) return;
   const std::string text = file.read(0, file.size());
-  if (const std::string edited = edit(text); edited != text) write_file(path, bytes_of(edited));
+  if (const std::string edited = edit(text); edited != text) write_file(path_, bytes_of(edited));
 }
 
 }  // namespace lowdim

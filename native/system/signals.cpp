@@ -29,6 +29,11 @@ extern "C" void on_interrupt(int signal) {
 
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_interrupt);
+#ifdef SIGHUP
+  // Under nohup it is ignored, and stays so. A lost connection also breaks the pipes to it.
+  if (std::signal(SIGHUP, on_interrupt) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+#endif
 }
 
 bool interrupted() { return caught != 0; }

@@ -2,8 +2,8 @@
 
 namespace lowdim {
 
-// From now on Ctrl-C, and a scheduler's SIGTERM, only ask the program to stop. One that comes
-// seconds after the first ends it.
+// From now on Ctrl-C, a scheduler's SIGTERM and a lost terminal's SIGHUP only ask the program to
+// stop. One that comes seconds after the first ends it.
 void catch_interrupts();
 bool interrupted();
 

@@ -9,9 +9,10 @@
 #include "io/metadata.h"
 #include "io/npy.h"
 #include "io/zip.h"
-#include "jobs/checkpoint.h"
-#include "jobs/options.h"
+#include "lowdim/texture.h"
 #include "model/model_files.h"
+#include "optimize/checkpoint.h"
+#include "protocol/task_kinds.h"
 
 namespace lowdim::fuzz {
 namespace {
@@ -25,14 +26,14 @@ void require(bool holds) {
 // The signature keeps the fuzzer to one format. Whatever is read can be written again.
 void parse_image(ByteView bytes, std::string_view signature) {
   if (!as_text(bytes).starts_with(signature)) return;
-  const Image image = decode_image(bytes, "", {.memory_limit = kMemory}).image;
+  const Image image = decode_image(bytes, "", {.memory_limit = kMemory});
   require(image.values.size() == image.pixels() * image.channels && !image.values.empty());
   require(std::ranges::all_of(image.values, [&](float value) {
-    return image.depth == Depth::kFloat ? std::isfinite(value) : value >= 0 && value <= 1.000001F;
+    return image.depth > Depth::k16 ? std::isfinite(value) : value >= 0 && value <= 1.000001F;
   }));
-  const Image small = decode_image(bytes, "", {.grey = true, .max_size = 3}).image;
+  const Image small = decode_image(bytes, "", {.grey = true, .max_size = 3});
   require(small.channels == 1 && small.pixels() <= 9);
-  if (!image.profile.empty()) encode_image(image, ImageFormat::kPng);
+  if (!image.metadata.profile.empty()) encode_image(image, ImageFormat::kPng);
 }
 
 }  // namespace
@@ -63,11 +64,9 @@ void parse_exif(ByteView bytes) {
 }
 
 void parse_model(ByteView bytes) {
-  const auto model = decode_model(bytes, kMemory);
-  if (const auto* map = std::get_if<CovarianceMap>(&model)) {
-    require(decode_map(encode_map(*map, decode_settings(bytes))).measurements() ==
-            map->measurements());
-  }
+  decode_bank(bytes);
+  const CovarianceMap map = decode_map(bytes, kMemory);
+  require(decode_map(encode_map(map, decode_settings(bytes))).measurements() == map.measurements());
 }
 
 // An archive's checksums would stop every change to its JSON, so the archive is made here.
@@ -88,11 +87,11 @@ void parse_checkpoint(ByteView bytes) {
 // The first byte picks the option.
 void parse_options(ByteView bytes) {
   if (bytes.empty()) return;
-  const Option& option = option_table()[bytes[0] % option_table().size()];
-  Options options;
-  option.set(options, std::string(as_text(bytes.subspan(1))));
-  check(options);
-  require(options_from_json(to_json(options)) == options);
+  const Fields fields = protocol::defaults_of<protocol::SynthesizeOptions>() +
+                        protocol::defaults_of<TextureOptions>();
+  const Field& field = fields[bytes[0] % fields.size()];
+  const Field::Value value = protocol::parse(field, as_text(bytes.subspan(1)));
+  require(protocol::parse(field, to_text(field, value)) == value);
 }
 
 }  // namespace lowdim::fuzz

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lowdim/bytes.h"
+#include "lowdim/file.h"
 
 // Each takes any bytes. It may throw Error, and must do nothing worse.
 namespace lowdim::fuzz {

@@ -3,9 +3,9 @@
 
 #include <Eigen/Eigenvalues>
 
-#include "denoise/denoising.h"
+#include "denoise/denoiser.h"
 #include "denoise/noise_level.h"
-#include "denoise/restoration.h"
+#include "denoise/restorer.h"
 #include "image/transform.h"
 #include "io/jpeg.h"
 #include "lowdim/error.h"
@@ -23,9 +23,9 @@ Image with_noise(Image image, float deviation) {
 }
 
 Image denoise(Compute& compute, const Image& image, std::optional<double> sigma) {
-  Options options;
+  DenoiseOptions options;
   options.sigma = sigma;
-  Denoising denoising(compute, image, options);
+  Denoiser denoising(compute, image, options);
   denoising.run();
   CHECK(denoising.stop_reason() == StopReason::kFinished);
   return denoising.image();
@@ -192,15 +192,14 @@ TEST_CASE("a restored JPEG starts as the usual decoding, and ends nearer the ori
       Image original = leaves(77, 59, channels);
       quantize(original, Depth::k8);
       const Bytes file = encode_jpeg(original, quality);
-      const Image usual = decode_jpeg(file, {}).image;
-      Restoration restoration(compute, file, {});
+      const Image usual = decode_jpeg(file, {});
+      Restorer restoration(compute, file, {});
       CHECK(relative_error(restoration.image(), usual) < 0.005);
       restoration.run();
       CHECK(relative_error(restoration.image(), original) < 0.97 * relative_error(usual, original));
     }
   }
-  CHECK_THROWS_WITH_AS(Restoration(compute, Bytes{'P', '5'}, {}), doctest::Contains("denoise"),
-                       Error);
+  CHECK_THROWS_WITH_AS(Restorer(compute, Bytes{'P', '5'}, {}), doctest::Contains("denoise"), Error);
 }
 
 TEST_CASE("a coarser map is smaller and further from the map") {

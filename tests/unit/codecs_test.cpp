@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "compute/random.h"
-#include "io/image_builder.h"
+#include "image/image_builder.h"
 #include "io/jpeg.h"
 #include "lowdim/error.h"
 
@@ -53,7 +53,7 @@ Image built(const Image& stored, int orientation, const Reading& reading) {
     pack_row(stored, row, Depth::kFloat, false, samples);
     builder.add_row(samples.data(), {SampleType::kFloat, 32}, stored.channels);
   }
-  return builder.finish().image;
+  return builder.finish();
 }
 
 // Two pixels, red and then blue.
@@ -68,7 +68,7 @@ TEST_CASE("what is written is read back exactly") {
   for (int trial = 0; trial < 90; ++trial) {
     const ImageFormat format = kFormats[trial % 3];
     const Image image = random_image(random, stored_depth(format, Depth(trial / 3 % 3)));
-    const Image back = decode_image(encode_image(image, format, "note")).image;
+    const Image back = decode_image(encode_image(image, format, "note"));
     CHECK(back.depth == image.depth);
     CHECK(largest_difference(back, image) == 0);
   }
@@ -76,7 +76,7 @@ TEST_CASE("what is written is read back exactly") {
 
 TEST_CASE("formats that are only read") {
   for (const std::string_view file : {kWebp, kBmp, kPpm}) {
-    CHECK(decode_image(bytes_of(file)).image.values == std::vector<float>{1, 0, 0, 0, 0, 1});
+    CHECK(decode_image(bytes_of(file)).values == std::vector<float>{1, 0, 0, 0, 0, 1});
   }
 }
 
@@ -85,7 +85,7 @@ TEST_CASE("a JPEG comes back the nearer, the higher its quality") {
   Image image(150, 90);
   for (float& value : image.values) value = static_cast<float>(random.uniform());
   const auto error = [&](int quality) {
-    return relative_error(decode_image(encode_jpeg(image, quality)).image, image);
+    return relative_error(decode_image(encode_jpeg(image, quality)), image);
   };
   CHECK(error(100) < 0.005);
   CHECK(error(90) > error(100));
@@ -118,7 +118,7 @@ TEST_CASE("a cut file is refused or read in full, and a changed one is refused o
   for (const std::string_view file : {kWebp, kBmp, kPpm})
     files.emplace_back(file.begin(), file.end());
   for (const Bytes& file : files) {
-    const Image whole = decode_image(file).image;
+    const Image whole = decode_image(file);
     const auto size = static_cast<int>(file.size());
     int refusals = 0;
     for (int trial = 0; trial < 200; ++trial) {
@@ -126,7 +126,7 @@ TEST_CASE("a cut file is refused or read in full, and a changed one is refused o
       Bytes bytes(file.begin(), file.begin() + (cut ? random.below(size) : size));
       if (!cut) bytes[random.below(size)] ^= 1U << random.below(8);
       try {
-        const Image read = decode_image(bytes, "", {.memory_limit = 1e6}).image;
+        const Image read = decode_image(bytes, "", {.memory_limit = 1e6});
         CHECK((cut ? read.values == whole.values : std::isfinite(statistics(read).mean)));
       } catch (const Error&) {
         ++refusals;

@@ -19,7 +19,7 @@ Results run_operator(Compute& compute, const FilterBank& bank, const MapLayout& 
   // Whatever scratch holds must not matter.
   compute.for_each(4 * compute.threads(), 1 << 19,
                    [](int /*task*/, float* scratch) { std::fill_n(scratch, 1 << 19, NAN); });
-  MapOperator map_operator(compute, random_bank(bank.count, bank.size, 99), layout);
+  LayerOperator map_operator(compute, random_bank(bank.count, bank.size, 99), layout);
   MatrixField map(layout.field(bank));
   const MatrixField gradient = field_of(map.shape(), map_gradient);
   Results results{{}, std::vector<float>(pixels.size()), std::vector<float>(bank.taps.size())};

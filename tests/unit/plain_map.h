@@ -3,11 +3,11 @@
 #include <cmath>
 #include <vector>
 
-#include "model/map_operator.h"
+#include "model/layer_operator.h"
 
 namespace lowdim::test {
 
-// MapOperator's slow twin: the definition, loop by loop, in double precision.
+// LayerOperator's slow twin: the definition, loop by loop, in double precision.
 class PlainMap {
  public:
   PlainMap(const FilterBank& bank, const MapLayout& layout, std::span<const float> pixels)

@@ -8,7 +8,7 @@
 #include "model/whole_operator.h"
 #include "plain_map.h"
 #include "samples.h"
-#include "synthesis/synthesis.h"
+#include "synthesis/synthesis_solver.h"
 
 namespace lowdim::test {
 namespace {
@@ -81,9 +81,9 @@ TEST_CASE("a stacked map gives the luminance, survives its file, and can be matc
   const CovarianceMap saved = analyze(compute, leaves(48, 48), two_layers(), {8, 4});
   const CovarianceMap map = decode_map(encode_map(saved, Json::object()));
   CHECK(flattened(map.matrices) == flattened(saved.matrices));
-  Options options;
+  SynthesisOptions options;
   options.steps = 150;
-  Synthesis synthesis(compute, map, options);
+  SynthesisSolver synthesis(compute, map, options);
   const double at_first = synthesis.mismatch();
   synthesis.run();
   CHECK(map_mismatch(compute, synthesis.image(), saved) < 0.2 * at_first);

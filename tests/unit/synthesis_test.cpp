@@ -1,4 +1,4 @@
-#include "synthesis/synthesis.h"
+#include "synthesis/synthesis_solver.h"
 
 #include <doctest/doctest.h>
 
@@ -10,15 +10,15 @@
 namespace lowdim::test {
 namespace {
 
-Image synthesize(Compute& compute, const CovarianceMap& map, const Options& options = {},
+Image synthesize(Compute& compute, const CovarianceMap& map, const SynthesisOptions& options = {},
                  const SynthesisStart& start = {}) {
-  Synthesis synthesis(compute, map, options, start);
+  SynthesisSolver synthesis(compute, map, options, start);
   synthesis.run();
   return synthesis.image();
 }
 
-Options briefly(Method method, int steps) {
-  Options options;
+SynthesisOptions briefly(Method method, int steps) {
+  SynthesisOptions options;
   options.method = method;
   options.steps = steps;
   return options;
@@ -51,9 +51,9 @@ TEST_CASE(
   const CovarianceMap map = analyze(compute, image, builtin_bank(4), {});
   std::vector<Image> results;
   for (const int seed : {0, 1}) {
-    Options options;
+    SynthesisOptions options;
     options.seed = seed;
-    Synthesis synthesis(compute, map, options);
+    SynthesisSolver synthesis(compute, map, options);
     synthesis.run();
     results.push_back(synthesis.image());
     // The solver's own pixels have this map too, so nothing was clipped afterwards.
@@ -80,8 +80,8 @@ TEST_CASE("a constant image gives itself") {
 TEST_CASE("a run says why it stopped") {
   Compute compute(2);
   CovarianceMap map = analyze(compute, leaves(40, 40), builtin_bank(4), {8, 2});
-  const auto reason = [&](const Options& options) {
-    Synthesis synthesis(compute, map, options);
+  const auto reason = [&](const SynthesisOptions& options) {
+    SynthesisSolver synthesis(compute, map, options);
     synthesis.run();
     CHECK(synthesis.steps() <= synthesis.most_steps());
     if (synthesis.stop_reason() == StopReason::kMatched) CHECK(synthesis.mismatch() <= 0.05);
@@ -89,7 +89,7 @@ TEST_CASE("a run says why it stopped") {
   };
   for (const Method method : kMethods) {
     CHECK(reason(briefly(method, 3)) == StopReason::kOutOfSteps);
-    Options options = briefly(method, 2000);
+    SynthesisOptions options = briefly(method, 2000);
     options.tolerance = 0.05;
     CHECK(reason(options) == StopReason::kMatched);
   }
@@ -104,14 +104,14 @@ TEST_CASE("synthesis gives the same bits on any number of threads, and after a c
   for (const MapSettings& settings : {MapSettings{8, 2}, MapSettings{16, 4}}) {
     const CovarianceMap map = analyze(one, leaves(150, 70), builtin_bank(4), settings);
     for (const Method method : kMethods) {
-      const Options options = briefly(method, 40);
+      const SynthesisOptions options = briefly(method, 40);
       const Image expected = synthesize(one, map, options);
       CHECK(synthesize(five, map, options).values == expected.values);
-      Synthesis first(two, map, options);
+      SynthesisSolver first(two, map, options);
       for (; !first.done(); first.step()) {
         if (first.steps() % 13 != 0) continue;
         first.mismatch();
-        Synthesis second(one, map, options);
+        SynthesisSolver second(one, map, options);
         second.resume(first.checkpoint());
         second.run();
         CHECK(second.image().values == expected.values);
@@ -124,20 +124,20 @@ TEST_CASE("synthesis gives the same bits on any number of threads, and after a c
 TEST_CASE("a checkpoint continues past its own steps, but only the same run") {
   Compute compute(1);
   const CovarianceMap map = analyze(compute, leaves(40, 40), builtin_bank(4), {});
-  Synthesis first(compute, map, briefly(Method::kLbfgs, 10));
+  SynthesisSolver first(compute, map, briefly(Method::kLbfgs, 10));
   first.run();
   const Bytes checkpoint = first.checkpoint();
-  Options options = briefly(Method::kLbfgs, 25);
-  Synthesis second(compute, map, options);
+  SynthesisOptions options = briefly(Method::kLbfgs, 25);
+  SynthesisSolver second(compute, map, options);
   second.resume(checkpoint);
   second.run();
   CHECK(second.image().values == synthesize(compute, map, options).values);
 
   const CovarianceMap other = analyze(compute, leaves(40, 40, 1, 2), builtin_bank(4), {});
-  CHECK_THROWS_WITH_AS(Synthesis(compute, other, options).resume(checkpoint),
+  CHECK_THROWS_WITH_AS(SynthesisSolver(compute, other, options).resume(checkpoint),
                        doctest::Contains("other input"), Error);
   options.seed = 5;
-  CHECK_THROWS_WITH_AS(Synthesis(compute, map, options).resume(checkpoint),
+  CHECK_THROWS_WITH_AS(SynthesisSolver(compute, map, options).resume(checkpoint),
                        doctest::Contains("seed 0, and this run has 5"), Error);
 }
 
@@ -160,7 +160,7 @@ TEST_CASE("a job that would not fit in memory is refused, with the remedy") {
   Compute roomy(1);
   Compute tight(1, "best", 1e6);
   const CovarianceMap map = analyze(roomy, leaves(128, 128), builtin_bank(4), {});
-  CHECK_THROWS_WITH_AS(synthesize(tight, map), doctest::Contains("--max-size"), Error);
+  CHECK_THROWS_WITH_AS(synthesize(tight, map), doctest::Contains("max_size"), Error);
 }
 
 }  // namespace lowdim::test

@@ -2,13 +2,13 @@
 
 #include "model/model_files.h"
 #include "samples.h"
-#include "texture/texture_synthesis.h"
+#include "texture/texture_solver.h"
 
 namespace lowdim::test {
 namespace {
 
-Options sized(const std::string& size, int steps) {
-  Options options;
+TextureOptions sized(Size size, int steps) {
+  TextureOptions options;
   options.size = size;
   options.steps = steps;
   return options;
@@ -65,14 +65,14 @@ TEST_CASE("a texture has the same bits on any threads, and after resuming at any
   Compute one(1);
   Compute five(5);
   const Image source = leaves(64, 64, 3);
-  const Options options = sized("70x41", 24);
-  TextureSynthesis whole(one, analyze_texture(one, source, texture_banks()), options);
+  const TextureOptions options = sized({70, 41}, 24);
+  TextureSolver whole(one, analyze_texture(one, source, texture_banks()), options);
   whole.run();
   const TextureModel model = analyze_texture(five, source, texture_banks());
   for (const int steps : {7, 20, 22, 24}) {
-    TextureSynthesis first(five, model, options);
+    TextureSolver first(five, model, options);
     while (first.steps() < steps) first.step();
-    TextureSynthesis second(five, model, options);
+    TextureSolver second(five, model, options);
     second.resume(first.checkpoint());
     second.run();
     CHECK(second.stop_reason() == StopReason::kFinished);

@@ -1,8 +1,6 @@
-#include "learning/training.h"
+#include "learning/bank_learner.h"
 
 #include <doctest/doctest.h>
-
-#include <nlohmann/json.hpp>
 
 #include "learning/weight_tuning.h"
 #include "lowdim/error.h"
@@ -14,9 +12,9 @@ namespace {
 
 std::vector<Image> images() { return {leaves(150, 130), leaves(120, 160, 3, 2)}; }
 
-std::vector<float> learn(const Options& options, int threads) {
+std::vector<float> learn(const TrainingOptions& options, int threads) {
   Compute compute(threads);
-  Training training(compute, images(), options);
+  BankLearner training(compute, images(), options);
   training.run();
   return training.bank().taps;
 }
@@ -25,10 +23,10 @@ std::vector<float> learn(const Options& options, int threads) {
 
 TEST_CASE("training ends by itself with one low-pass filter and a bank that reconstructs") {
   Compute compute(2);
-  Training training(compute, images(), {});
+  BankLearner training(compute, images(), {});
   training.run();
   CHECK(training.stop_reason() == StopReason::kNoLongerImproving);
-  CHECK(training.full_report()["reconstruction_error"].get<double>() < 0.02);
+  CHECK(training.exact_terms().reconstruction_error() < 0.02);
   const FilterBank bank = training.sorted_bank();
   CHECK(redundant_filters(compute, bank).empty());
   for (int i = 0; i < bank.count; ++i) {
@@ -39,13 +37,13 @@ TEST_CASE("training ends by itself with one low-pass filter and a bank that reco
 
 TEST_CASE("the paper's descent goes further with its gradient scaling than without") {
   Compute compute(2);
-  Options options;
+  TrainingOptions options;
   options.method = Method::kPaper;
   options.steps = 300;
   std::vector<double> objectives;
   for (const bool scaled : {false, true}) {
     options.gradient_scaling = scaled;
-    Training training(compute, images(), options);
+    BankLearner training(compute, images(), options);
     if (!scaled) objectives.push_back(training.estimated_terms().weighted({}));
     training.run();
     objectives.push_back(training.estimated_terms().weighted({}));
@@ -56,17 +54,17 @@ TEST_CASE("the paper's descent goes further with its gradient scaling than witho
 
 TEST_CASE("training gives the same bits on any number of threads, and after a checkpoint") {
   for (const Method method : {Method::kAuto, Method::kLbfgs, Method::kPaper}) {
-    Options options;
+    TrainingOptions options;
     options.method = method;
     options.steps = 60;
     const std::vector<float> expected = learn(options, 1);
     CHECK(learn(options, 5) == expected);
     for (const int pause : {0, 11, 47}) {
       Compute compute(2);
-      Training first(compute, images(), options);
+      BankLearner first(compute, images(), options);
       while (first.steps() < pause) first.step();
       first.estimated_terms();
-      Training second(compute, images(), options);
+      BankLearner second(compute, images(), options);
       second.resume(first.checkpoint());
       second.run();
       CHECK(second.steps() == 60);
@@ -126,7 +124,7 @@ TEST_CASE("the exposure of linear images does not matter") {
 
 TEST_CASE("training refuses what it cannot learn from") {
   Compute compute(1);
-  const auto start = [&](std::vector<Image> given) { Training(compute, std::move(given), {}); };
+  const auto start = [&](std::vector<Image> given) { BankLearner(compute, std::move(given), {}); };
   CHECK_THROWS_WITH_AS(start({}), doctest::Contains("no image"), Error);
   CHECK_THROWS_WITH_AS(start({leaves(100, 30)}), doctest::Contains("100x30"), Error);
   CHECK_THROWS_WITH_AS(start({Image(100, 100)}), doctest::Contains("constant"), Error);

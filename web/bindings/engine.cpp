@@ -11,8 +11,13 @@
 namespace lowdim::web {
 namespace {
 
-emscripten::val answer(engine::Engine& engine, const emscripten::val& request) {
-  Json reply = engine.answer(from_value(request));
+emscripten::val answer(protocol::Engine& engine, const emscripten::val& request) {
+  Json reply;
+  try {
+    reply = engine.answer(from_value(request));
+  } catch (...) {
+    reply = protocol::error_reply(true);
+  }
   if (reply.contains("done")) reply["memory"] = emscripten_get_heap_size();
   return to_value(reply);
 }
@@ -20,8 +25,8 @@ emscripten::val answer(engine::Engine& engine, const emscripten::val& request) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(engine) {
-  emscripten::class_<engine::Engine>("Engine").constructor<int, double>().function("answer",
-                                                                                   &answer);
+  emscripten::class_<protocol::Engine>("Engine").constructor<int, double>().function("answer",
+                                                                                     &answer);
 }
 
 }  // namespace lowdim::web

@@ -43,7 +43,7 @@ class Interface : public app::Shell {
   }
   void fetch(const std::string& name) override { host_.call<void>("fetch", name); }
   void choose_files() override { host_.call<void>("chooseFiles"); }
-  void save_file(const std::string& name, ByteView bytes) override {
+  void save_file(const std::string& name, ByteView bytes, const std::string& /*record*/) override {
     host_.call<void>("saveFile", name, to_value(Json::binary(Bytes(bytes.begin(), bytes.end()))));
   }
   void copy_text(const std::string& text) override { host_.call<void>("copyText", text); }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "lowdim/error.h"
 #include "protocol/message.h"
 
 namespace lowdim::web {
@@ -11,6 +12,8 @@ namespace {
 using emscripten::typed_memory_view;
 using emscripten::val;
 
+constexpr int kDeepest = 16;
+
 Json from_typed_array(const val& array) {
   const auto length = array["byteLength"].as<std::size_t>();
   Bytes bytes(length);
@@ -18,7 +21,7 @@ Json from_typed_array(const val& array) {
       .call<void>("set",
                   val::global("Uint8Array").new_(array["buffer"], array["byteOffset"], length));
   const bool floats = array["constructor"]["name"].as<std::string>() == "Float32Array";
-  return Json::binary(std::move(bytes), floats ? engine::kFloatSubtype : 0);
+  return Json::binary(std::move(bytes), floats ? protocol::kFloatSubtype : 0);
 }
 
 }  // namespace
@@ -30,7 +33,7 @@ val to_value(const Json& json) {
   if (json.is_binary()) {
     const Json::binary_t& bytes = json.get_binary();
     const val copy = val::global("Uint8Array").new_(typed_memory_view(bytes.size(), bytes.data()));
-    const bool floats = bytes.subtype() == engine::kFloatSubtype;
+    const bool floats = bytes.subtype() == protocol::kFloatSubtype;
     return floats ? val::global("Float32Array").new_(copy["buffer"]) : copy;
   }
   if (json.is_null()) return val::null();
@@ -39,7 +42,8 @@ val to_value(const Json& json) {
   return result;
 }
 
-Json from_value(const val& value) {
+Json from_value(const val& value, int depth) {
+  if (depth > kDeepest) throw Error("an input holds itself, or is nested over {} deep", kDeepest);
   if (value.isTrue() || value.isFalse()) return value.isTrue();
   if (value.isString()) return value.as<std::string>();
   if (value.isNumber()) {
@@ -54,9 +58,9 @@ Json from_value(const val& value) {
   Json result = value.isArray() ? Json::array() : Json::object();
   for (const val& entry : val::global("Object").call<val>("entries", value)) {
     if (result.is_array()) {
-      result.push_back(from_value(entry[1]));
+      result.push_back(from_value(entry[1], depth + 1));
     } else if (!entry[1].isUndefined()) {
-      result[entry[0].as<std::string>()] = from_value(entry[1]);
+      result[entry[0].as<std::string>()] = from_value(entry[1], depth + 1);
     }
   }
   return result;

@@ -2,12 +2,14 @@
 
 #include <emscripten/val.h>
 
-#include "io/json.h"
+#include "protocol/json.h"
 
 // Messages as plain JavaScript values, with typed arrays for the binary ones. Both ways copy.
 namespace lowdim::web {
 
 emscripten::val to_value(const Json& json);
-Json from_value(const emscripten::val& value);
+
+// Refuses a value that is nested deeper than any message, as one that holds itself is.
+Json from_value(const emscripten::val& value, int depth = 0);
 
 }  // namespace lowdim::web

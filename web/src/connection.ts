@@ -1,11 +1,12 @@
 import { engines, workerScript } from "./files.js";
-import { canShareMemory, inNode, nodeModule, usableCores, workerAddress } from "./platform.js";
+import { canShareMemory, inNode, messageOf, nodeModule, usableCores, workerAddress } from "./platform.js";
 import type { Setup } from "./worker.js";
 
 /** core/protocol/engine.h has the requests and their replies. */
 export interface Reply {
   error?: string;
-  usage?: boolean;
+  code?: "bad input" | "bad option" | "too large";
+  option?: string;
   /** The worker is of no further use. */
   fatal?: boolean;
 }
@@ -64,7 +65,7 @@ export class Connection {
     if (inNode) {
       const node = await nodeModule<typeof import("node:worker_threads")>("worker_threads");
       const worker = new node.Worker(workerScript, { execArgv: [] });
-      return worker.on("message", receive).on("error", (error) => this.close(error.message));
+      return worker.on("message", receive).on("error", (error) => this.close(messageOf(error)));
     }
     const worker = new Worker(workerAddress(workerScript), { type: "module" });
     worker.onmessage = (event) => receive(event.data);

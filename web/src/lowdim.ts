@@ -2,68 +2,83 @@
 import { defineFigure } from "./figure.js";
 import { photos } from "./files.js";
 import { run } from "./jobs.js";
+import { withLiveFile } from "./npz.js";
 import type {
-  Bank,
-  CovarianceMap,
+  ConvertOptions,
   DenoiseOptions,
   DenoiseReport,
   EditOptions,
-  Image,
   JobReport,
   MapOptions,
   MapReport,
-  ReadingOptions,
   RestoreOptions,
-  Source,
   SynthesisReport,
   SynthesizeOptions,
   TextureOptions,
   TextureReport,
   TrainOptions,
   TrainReport,
-  WriteOptions,
-} from "./types.js";
+} from "./tasks.js";
+import type { Bank, CovarianceMap, Image, RunOptions, Source } from "./values.js";
 
 export type { FigureElement } from "./figure.js";
 export { LowdimError, release, UsageError } from "./jobs.js";
 export type { FigureProgress } from "./messages.js";
-export type * from "./types.js";
+export type * from "./tasks.js";
+export type * from "./values.js";
+
+export type ReadingOptions = Omit<ConvertOptions, "format" | "depth">;
+export type WriteOptions = Pick<ConvertOptions, "format" | "depth"> & RunOptions;
+
+interface MapResult {
+  map: CovarianceMap;
+  report: MapReport;
+}
+
+function withLiveMap({ map, report }: MapResult): MapResult {
+  const arrays = () => ({ covariance: map.values, variance: map.values, ...map.arrays });
+  return { map: withLiveFile(map, arrays), report };
+}
 
 defineFigure();
 
 /** Reads any format that the command line reads, to the same values. */
-export function readImage(source: Source, options: ReadingOptions = {}): Promise<Image> {
-  return run("read", [source], options);
+export async function readImage(source: Source, options: ReadingOptions = {}): Promise<Image> {
+  return (await run<{ image: Image }>("convert", [source], options)).image;
 }
 
 /** The bytes of a PNG, TIFF or .npy file. Values that it cannot hold are refused, not clipped. */
 export async function writeImage(image: Image, options: WriteOptions = {}): Promise<Uint8Array> {
-  return (await run<{ file: Uint8Array }>("write", [image], options)).file;
+  const format = options?.format ?? "png";
+  const finish = { encode: format };
+  return (await run<{ file: Uint8Array }>("convert", [image], { ...options, format }, finish)).file;
 }
 
 /** Learns a bank from images, or from the built-in photographs if there are none. */
-export function train(
+export async function train(
   images: Image | Source | (Image | Source)[] = [],
   options: TrainOptions = {},
 ): Promise<{ bank: Required<Bank>; report: TrainReport }> {
   const given = [images].flat();
-  return run("train", given.length > 0 ? given : [...photos.keys()], options);
+  const inputs = given.length > 0 ? given : [...photos.keys()];
+  const { bank, report } = await run<Awaited<ReturnType<typeof train>>>("train", inputs, options);
+  return { bank: withLiveFile(bank, () => ({ filters: bank.filters })), report };
 }
 
 /** Measures an image's covariance map. */
 export function analyze(
   image: Image | Source,
   options: MapOptions = {},
-): Promise<{ map: CovarianceMap; report: MapReport }> {
-  return run("analyze", [image], options);
+): Promise<MapResult> {
+  return run<MapResult>("analyze", [image], options).then(withLiveMap);
 }
 
 /** Changes the eigenvalues of a map. */
 export function edit(
   map: CovarianceMap | Source,
   options: EditOptions,
-): Promise<{ map: CovarianceMap; report: MapReport }> {
-  return run("edit", [map], options);
+): Promise<MapResult> {
+  return run<MapResult>("edit", [map], options).then(withLiveMap);
 }
 
 /** Finds an image that has a given map, or the map of a given image. */
@@ -74,7 +89,7 @@ export function synthesize(
   return run("synthesize", [target], options);
 }
 
-/** Removes white noise. */
+/** Removes noise. */
 export function denoise(
   image: Image | Source,
   options: DenoiseOptions = {},
@@ -95,6 +110,5 @@ export function texture(
   image: Image | Source,
   options: TextureOptions = {},
 ): Promise<{ image: Image; report: TextureReport }> {
-  const { mixWith, ...rest } = options;
-  return run("texture", mixWith ? [image, mixWith] : [image], rest);
+  return run("texture", [image], options);
 }

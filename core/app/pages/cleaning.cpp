@@ -1,7 +1,7 @@
 // The uses that the paper proposes in section 5: denoising and compression.
-#include <format>
 
 #include "app/pages/pages.h"
+#include "lowdim/format.h"
 
 namespace lowdim::app {
 namespace {
@@ -9,16 +9,16 @@ namespace {
 using enum Control::Style;
 
 std::string decibels(const Shown& shown, std::string_view name) {
-  return shown.numbers().contains(name) ? std::format("{:.1f} dB", shown.number(name)) : "";
+  return shown.numbers().contains(name) ? formatted("{:.1f} dB", shown.number(name)) : "";
 }
 
 void draw_noisy(Scene& scene, float width) {
   width = image_panel(scene, "original", "Noisy", decibels(scene.shown, "noisy_psnr"),
                       {{"original"}}, width);
   caption(scene.ui,
-          std::format("Noise {} {:.1f} levels",
-                      scene.settings.get("sigma").empty() ? "estimated at" : "taken as",
-                      scene.shown.number("sigma")),
+          formatted("Noise {} {:.1f} levels",
+                    scene.settings.get("sigma").empty() ? "estimated at" : "taken as",
+                    scene.shown.number("sigma")),
           width);
 }
 
@@ -34,11 +34,11 @@ void draw_removed(Scene& scene, float width) {
 }
 
 std::string denoise_summary(const Shown& shown, const Settings& /*settings*/) {
-  std::string text = std::format("An image with noise of {:.1f} levels, and the same denoised.",
-                                 shown.number("sigma"));
+  std::string text = formatted("An image with noise of {:.1f} levels, and the same denoised.",
+                               shown.number("sigma"));
   if (shown.numbers().contains("psnr")) {
-    text += std::format(" Its quality goes from {} to {}.", decibels(shown, "noisy_psnr"),
-                        decibels(shown, "psnr"));
+    text += formatted(" Its quality goes from {} to {}.", decibels(shown, "noisy_psnr"),
+                      decibels(shown, "psnr"));
   }
   return text;
 }
@@ -52,8 +52,8 @@ void draw_coded(Scene& scene, const std::string& name, std::string_view title,
 
 void draw_jpeg(Scene& scene, float width) {
   draw_coded(scene, "jpeg", "JPEG",
-             std::format("{:.2f} bits a pixel, at quality {}", scene.shown.number("jpeg_bits"),
-                         scene.shown.number("quality")),
+             formatted("{:.2f} bits a pixel, at quality {}", scene.shown.number("jpeg_bits"),
+                       scene.shown.number("quality")),
              width);
 }
 
@@ -64,12 +64,12 @@ void draw_restored(Scene& scene, float width) {
 void draw_coarse_map(Scene& scene, float width) {
   draw_coded(
       scene, "map", "Map alone",
-      std::format("{:.2f} bits a pixel of rounded covariances", scene.shown.number("map_bits")),
+      formatted("{:.2f} bits a pixel of rounded covariances", scene.shown.number("map_bits")),
       width);
 }
 
 std::string compress_summary(const Shown& shown, const Settings& /*settings*/) {
-  return std::format(
+  return formatted(
       "At {:.2f} bits a pixel, JPEG gives {}, the same file restored gives {}, and a coarse map "
       "gives {}.",
       shown.number("jpeg_bits"), decibels(shown, "jpeg_psnr"), decibels(shown, "restored_psnr"),
@@ -91,7 +91,7 @@ Page denoise_page() {
               "photograph that is noisy already, add none.",
           .task = "denoise",
           .command = "denoise",
-          .groups = Option::kReading | Option::kDenoising,
+          .options = protocol::defaults_of<DenoiseOptions>,
           .defaults = {{"image", "chelsea"},
                        {"max-size", "512"},
                        {"slow-motion", "false"},
@@ -117,7 +117,7 @@ Page compress_page() {
               "dimensions. More decibels are better.",
           .task = "compress",
           .command = "",
-          .groups = Option::kReading | Option::kMap | Option::kSolver,
+          .options = protocol::defaults_of<protocol::SynthesizeOptions>,
           .defaults = {{"image", "chelsea"},
                        {"grey", "true"},
                        {"max-size", "384"},

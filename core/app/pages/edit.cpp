@@ -1,10 +1,10 @@
 // Figure 8.
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/pages/pages.h"
 #include "app/widgets/buttons.h"
+#include "lowdim/format.h"
 
 namespace lowdim::app {
 namespace {
@@ -39,7 +39,7 @@ void drag_threshold(Scene& scene, const ImRect& area) {
     const double wanted = plot.held ? std::lerp(kLowest, kHighest, share) : decades() + 0.25 * step;
     settings.set("threshold", wanted < kLowest + 0.2
                                   ? ""
-                                  : std::format("{:.2g}", std::pow(10, std::min(wanted, 0.0))));
+                                  : formatted("{:.2g}", std::pow(10, std::min(wanted, 0.0))));
   }
 
   const Palette& colours = scene.ui.colours;
@@ -85,7 +85,7 @@ void draw_histogram(Scene& scene, float width) {
 }
 
 std::string summary(const Shown& shown, const Settings& /*settings*/) {
-  return std::format(
+  return formatted(
       "An image synthesized from an edited map, in which {} of the eigenvalues are zero. It "
       "differs from the original by {}.",
       percent(shown.number("histogram_zeros")), percent(shown.number("relative_error")));
@@ -129,8 +129,7 @@ Page edit_page() {
           "ones, and grain goes while edges stay. Inflate them, and a false texture grows.",
       .task = "synthesize",
       .command = "synth",
-      .groups =
-          Option::kReading | Option::kMap | Option::kEdit | Option::kSolver | Option::kSynthesis,
+      .options = protocol::defaults_of<protocol::SynthesizeOptions>,
       .defaults = {{"image", "chelsea"},
                    {"grey", "true"},
                    {"max-size", "384"},

@@ -1,9 +1,9 @@
 // Figures 1 to 3.
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/pages/pages.h"
+#include "lowdim/format.h"
 
 namespace lowdim::app {
 namespace {
@@ -37,9 +37,9 @@ void draw_photograph(Scene& scene, float width) {
 void draw_local(Scene& scene, float width) {
   const Shown& shown = scene.shown;
   const ImVec2 size = square_plot(scene, width);
-  panel_title(scene.ui, "In the window", size.x,
-              std::format("{}{:.2f}", size.x < 220 ? "" : "correlation ",
-                          shown.number("local_correlation")));
+  panel_title(
+      scene.ui, "In the window", size.x,
+      formatted("{}{:.2f}", size.x < 220 ? "" : "correlation ", shown.number("local_correlation")));
   const std::span first = shown.series("local_first");
   const std::span second = shown.series("local_second");
   const std::span weights = shown.series("local_weights");
@@ -78,7 +78,7 @@ void draw_global(Scene& scene, float width) {
 
 void draw_case(Scene& scene, const std::string& name, std::string_view title, float width) {
   panel_title(scene.ui, title, width,
-              std::format("median {:.2f}", scene.shown.number(name + "_median")));
+              formatted("median {:.2f}", scene.shown.number(name + "_median")));
   const ImRect strip = place(width, 62);
   ImRect area(strip.Min, strip.Min + ImVec2(54, 54));
   for (const char* filter : {"_filter0", "_filter1"}) {
@@ -125,7 +125,7 @@ void draw_tails(Scene& scene, float width) {
 }
 
 std::string summary(const Shown& shown, const Settings& /*settings*/) {
-  return std::format(
+  return formatted(
       "An image with a window on it, and a scatter plot of two filters' responses in that window, "
       "whose correlation is {:.2f}. Over all windows the median correlation is {:.2f} in the "
       "photograph, {:.2f} in noise of the same spectrum, and {:.2f} with scrambled filters.",
@@ -158,7 +158,7 @@ Page explore_page() {
           "locally, the image has fewer dimensions.",
       .task = "explore",
       .command = "",
-      .groups = Option::kReading | Option::kMap | Option::kSolver,
+      .options = protocol::defaults_of<protocol::ExploreOptions>,
       .has_steps = false,
       .defaults =
           {{"image", "astronaut"}, {"grey", "true"}, {"max-size", "384"}, {"x", "53"}, {"y", "71"}},

@@ -1,10 +1,10 @@
 // Figures 4 and 5.
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/pages/pages.h"
 #include "compute/floats.h"
+#include "lowdim/format.h"
 
 namespace lowdim::app {
 namespace {
@@ -26,13 +26,13 @@ void draw_filters(Scene& scene, float width) {
   for (int i = 0; i < count; ++i) {
     if (i % columns != 0) ImGui::SameLine(0, between);
     const ImRect area = place(side, 2 * side + 30);
-    tile(scene, std::format("filter{}", i), {kSigned, -1, 1},
+    tile(scene, formatted("filter{}", i), {kSigned, -1, 1},
          {area.Min, area.Min + ImVec2(side, side)});
     const ImVec2 lower = area.Min + ImVec2(0, side + 4);
-    tile(scene, std::format("spectrum{}", i), {kHeat, 0, 1}, {lower, lower + ImVec2(side, side)});
+    tile(scene, formatted("spectrum{}", i), {kHeat, 0, 1}, {lower, lower + ImVec2(side, side)});
     if (energies.empty()) continue;
     put_text(scene.ui.fonts.small, scene.ui.colours.muted, {area.GetCenter().x, area.Max.y - 15},
-             std::format("{}{:.2g}", side > 100 ? "energy " : "", energies[i]), {0.5F, 0.5F});
+             formatted("{}{:.2g}", side > 100 ? "energy " : "", energies[i]), {0.5F, 0.5F});
   }
   caption(scene.ui, "Each is scaled to its own peak. In a spectrum, the centre is zero frequency.",
           width);
@@ -47,7 +47,7 @@ void draw_term(Scene& scene, const std::string& name, std::string_view title,
   panel_title(scene.ui, title, width,
               values.empty() ? ""
               : error        ? percent(last)
-                             : std::format("{:.4g}", last));
+                             : formatted("{:.4g}", last));
   const auto [least, greatest] =
       values.empty() ? std::ranges::minmax_result<float>{0, 1} : std::ranges::minmax(values);
   const double margin = 0.06 * (greatest - least) + 1e-3;
@@ -96,7 +96,7 @@ void draw_spectrum(Scene& scene, float width) {
 }
 
 std::string summary(const Shown& shown, const Settings& /*settings*/) {
-  return std::format(
+  return formatted(
       "{} filters, each above its spectrum. Local dimensionality is {:.3f}, the reconstruction "
       "error is {}, and diversity is {:.3f}.",
       shown.series("energies").size(), shown.number("local_dimensionality"),
@@ -152,7 +152,7 @@ Page learn_page() {
           "tells them about orientation or scale.",
       .task = "train",
       .command = "train",
-      .groups = Option::kReading | Option::kTraining | Option::kSolver,
+      .options = protocol::defaults_of<TrainingOptions>,
       .has_own_images = true,
       .defaults = {{"filters", "7"}, {"max-size", "1024"}, {"rival", "true"}},
       .presets = {figure("Fig. 5: 4 filters", "4", "auto"), figure("7", "7", "auto"),

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/pages/pages.h"
+#include "lowdim/format.h"
 
 namespace lowdim::app {
 namespace {
@@ -14,8 +14,8 @@ Paint dimensionality_paint(const Shown& shown) {
 }
 
 void dimensionality_legend(Scene& scene, float width) {
-  ramp_legend(scene, kHeat, "1",
-              std::format("{} dimensions", dimensionality_paint(scene.shown).high), width);
+  ramp_legend(scene, kHeat, "1", formatted("{} dimensions", dimensionality_paint(scene.shown).high),
+              width);
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ void draw_difference(Scene& scene, float width) {
   width =
       image_panel(scene, "difference", "Difference", "", {{"difference", {kSigned, -1, 1}}}, width);
   const std::string limit =
-      short_number(std::stod(std::format("{:.2g}", scene.shown.number("difference_limit"))));
+      short_number(std::stod(formatted("{:.2g}", scene.shown.number("difference_limit"))));
   ramp_legend(scene, kSigned, "−" + limit, "+" + limit, width);
 }
 
@@ -98,7 +98,7 @@ void draw_matrix(Scene& scene, float width) {
     if (lettered) {
       const float value = matrix[entry];
       put_text(scene.ui.fonts.small, scene.ui.colours.text, corner + (cell - seam) / 2,
-               short_number(std::stod(std::format("{:.1g}", value))), {0.5F, 0.5F});
+               short_number(std::stod(formatted("{:.1g}", value))), {0.5F, 0.5F});
     }
   }
   legend(scene.ui,

@@ -1,7 +1,7 @@
 // Figures 6 and 7.
-#include <format>
 
 #include "app/pages/pages.h"
+#include "lowdim/format.h"
 
 namespace lowdim::app {
 namespace {
@@ -9,8 +9,8 @@ namespace {
 using enum Control::Style;
 
 std::string source_words(bool variances, double measurements) {
-  return std::format("From {} {}", with_commas(measurements),
-                     variances ? "variances" : "covariances");
+  return formatted("From {} {}", with_commas(measurements),
+                   variances ? "variances" : "covariances");
 }
 
 void draw_result(Scene& scene, float width) {
@@ -22,7 +22,7 @@ void draw_result(Scene& scene, float width) {
       width);
 }
 
-void draw_rival(Scene& scene, float width) {
+void draw_control(Scene& scene, float width) {
   width = image_panel(scene, "rival", "Control", error_label(scene.shown, "rival_error"),
                       {.layer = {"rival"}, .compares = true}, width);
   caption(scene.ui,
@@ -62,19 +62,21 @@ void draw_progress(Scene& scene, float width) {
 }
 
 std::string summary(const Shown& shown, const Settings& settings) {
-  std::string text = std::format(
+  std::string text = formatted(
       "An image of {}×{} pixels, synthesized from {} {}s.", shown.number("width"),
       shown.number("height"), with_commas(shown.number("measurements")), settings.get("statistic"));
   if (shown.picture("original"))
-    text += std::format(" It differs from the original by {}.",
-                        percent(shown.number("relative_error")));
+    text +=
+        formatted(" It differs from the original by {}.", percent(shown.number("relative_error")));
   if (shown.picture("rival"))
-    text += std::format(" The control differs by {}.", percent(shown.number("rival_error")));
+    text += formatted(" The control differs by {}.", percent(shown.number("rival_error")));
   return text;
 }
 
+bool is_edit(const Field& field) { return field.about.group == Field::Group::kEdit; }
+
 std::string_view remark(const Settings& settings) {
-  if (!settings.job_options(Option::kEdit).empty()) {
+  if (!settings.job_options(is_edit).empty()) {
     return "This map is edited, so no image has it exactly. The edits are under Advanced.";
   }
   if (settings.on("rival")) {
@@ -112,8 +114,7 @@ Page synthesize_page() {
           "see what they forget.",
       .task = "synthesize",
       .command = "synth",
-      .groups =
-          Option::kReading | Option::kMap | Option::kEdit | Option::kSolver | Option::kSynthesis,
+      .options = protocol::defaults_of<protocol::SynthesizeOptions>,
       .defaults =
           {{"image", "chelsea"}, {"grey", "true"}, {"max-size", "384"}, {"x", "38"}, {"y", "30"}},
       .presets = {figure("Fig. 6: fine", "8", "2", false), figure("Medium", "16", "4", false),
@@ -145,15 +146,16 @@ Page synthesize_page() {
            advanced(steps_control()),
            advanced(seed_control()),
            advanced(slow_motion_control())},
-      .rows =
-          {{145,
-            {{"original", draw_original}, {"result", draw_result}, {"rival", draw_rival, "rival"}}},
-           {155,
-            {{"difference", draw_difference},
-             {"noisy", draw_noisy},
-             {"matrix", draw_matrix},
-             {"eigenvalues", draw_eigenvalues}}},
-           {260, {{"progress", draw_progress}}}},
+      .rows = {{145,
+                {{"original", draw_original},
+                 {"result", draw_result},
+                 {"rival", draw_control, "rival"}}},
+               {155,
+                {{"difference", draw_difference},
+                 {"noisy", draw_noisy},
+                 {"matrix", draw_matrix},
+                 {"eigenvalues", draw_eigenvalues}}},
+               {260, {{"progress", draw_progress}}}},
       .saves = {"image", "map", "bank"},
       .summary = summary,
       .remark = remark};

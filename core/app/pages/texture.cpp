@@ -1,7 +1,7 @@
 // The paper's closing proposal: to stack the model.
-#include <format>
 
 #include "app/pages/pages.h"
+#include "lowdim/format.h"
 
 namespace lowdim::app {
 namespace {
@@ -17,8 +17,8 @@ void draw_sample(Scene& scene, const std::string& name, bool stacked, std::strin
                  float width) {
   width = image_panel(scene, name, stacked ? "Two layers" : "One layer", "", {{name}}, width);
   caption(scene.ui,
-          std::format("From {} {}", with_commas(scene.shown.number(count)),
-                      stacked ? "covariances of covariances" : "covariances"),
+          formatted("From {} {}", with_commas(scene.shown.number(count)),
+                    stacked ? "covariances of covariances" : "covariances"),
           width);
 }
 
@@ -43,11 +43,11 @@ void draw_other(Scene& scene, float width) {
 }
 
 std::string summary(const Shown& shown, const Settings& settings) {
-  return std::format("A new texture of {}×{} pixels, grown from {} statistics of {}.{}",
-                     shown.number("width"), shown.number("height"),
-                     with_commas(shown.number("measurements")),
-                     settings.mixes() ? "two sources" : "the source",
-                     shown.picture("rival") ? " One layer alone gives only shaped noise." : "");
+  return formatted("A new texture of {}×{} pixels, grown from {} statistics of {}.{}",
+                   shown.number("width"), shown.number("height"),
+                   with_commas(shown.number("measurements")),
+                   settings.mixes() ? "two sources" : "the source",
+                   shown.picture("rival") ? " One layer alone gives only shaped noise." : "");
 }
 
 Control texture_control(std::string_view setting, std::string_view label) {
@@ -69,12 +69,13 @@ Page texture_page() {
           "and shapes, though not where any of them was.",
       .task = "texture",
       .command = "texture",
-      .groups = Option::kReading | Option::kTexture,
+      .options = protocol::defaults_of<TextureOptions>,
       .has_own_images = true,
       .defaults = {{"image", "brick"},
                    {"max-size", "384"},
                    {"size", "256x256"},
                    {"mix", "0"},
+                   {"mix-with", "gravel"},
                    {"rival", "true"},
                    {"slow-motion", "false"}},
       .controls =

@@ -17,10 +17,12 @@ Compute::Compute(int threads, std::string_view simd, double memory_limit)
       pool_(threads > 0 ? threads : count_cores()),
       scratch_(pool_.threads()) {}
 
-void Compute::require_memory(double bytes, std::string_view remedy) const {
+void Compute::require_memory(double bytes, std::initializer_list<std::string_view> remedies) const {
   if (bytes > memory_limit_) {
-    throw Error("this job needs {:.1f} GB of memory and there are {:.1f}; {}", bytes / 1e9,
-                memory_limit_ / 1e9, remedy);
+    throw Error("this job needs {:.1f} GB of memory and there are {:.1f}", bytes / 1e9,
+                memory_limit_ / 1e9)
+        .with_code(Error::Code::kTooLarge)
+        .with_remedies(remedies);
   }
 }
 

@@ -23,8 +23,10 @@ class Compute {
   const Simd& simd() const { return simd_; }
   int lanes() const { return simd_.lanes; }
 
-  // Refuses work of this size if it would not fit. `remedy` names the option that lowers it.
-  void require_memory(double bytes, std::string_view remedy) const;
+  double memory_limit() const { return memory_limit_; }
+
+  // Refuses work of this size if it would not fit. `remedies` are the options that lower it.
+  void require_memory(double bytes, std::initializer_list<std::string_view> remedies) const;
 
   // Calls work(task, scratch) for each task, in parallel. Scratch is aligned, and holds whatever
   // was left in it: all kernels share it, so that it stays in the cache.

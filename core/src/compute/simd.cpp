@@ -32,7 +32,7 @@ Simd find_simd(std::string_view name) {
     if (name == "best" || name == simd.name) return simd;
     names.push_back(simd.name);
   }
-  throw UsageError("simd '{}' is not on this machine, which has {}", name, joined(names));
+  throw UsageError("simd", "'{}' is not on this machine, which has {}", name, joined(names));
 }
 
 }  // namespace lowdim

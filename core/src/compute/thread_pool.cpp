@@ -3,6 +3,7 @@
 #include <hwy/cache_control.h>
 
 #include <chrono>
+#include <system_error>
 
 namespace lowdim {
 namespace {
@@ -27,16 +28,32 @@ std::uint64_t pack(std::uint64_t first, std::uint64_t end) { return first << 32U
 
 }  // namespace
 
-ThreadPool::ThreadPool(int threads) : shares_(threads) {
-  for (int thread = 1; thread < threads; ++thread) {
-    helpers_.emplace_back([this, thread] { serve(thread); });
+ThreadPool::ThreadPool(int threads) {
+  while (true) {
+    shares_ = std::vector<Share>(threads);
+    helpers_.reserve(threads);
+    try {
+      for (int thread = 1; thread < threads; ++thread) {
+        helpers_.emplace_back([this, thread] { serve(thread); });
+      }
+      return;
+    } catch (const std::system_error&) {
+      // Their stacks may have taken all the memory that there is, so most of them make way.
+      threads = 1 + static_cast<int>(helpers_.size()) / 4;
+      end_helpers();
+    }
   }
 }
 
-ThreadPool::~ThreadPool() {
+ThreadPool::~ThreadPool() { end_helpers(); }
+
+void ThreadPool::end_helpers() {
   closing_ = true;
   wake_helpers();
   for (std::thread& helper : helpers_) helper.join();
+  helpers_.clear();
+  closing_ = false;
+  round_ = 0;
 }
 
 int ThreadPool::Share::claim(bool from_end) {

@@ -15,6 +15,7 @@ namespace lowdim {
 // and then takes from the others' shares.
 class ThreadPool {
  public:
+  // It goes on with fewer if the system refuses one.
   explicit ThreadPool(int threads);
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
@@ -44,6 +45,7 @@ class ThreadPool {
   void take_tasks(int thread);
   void serve(int thread);
   void wake_helpers();
+  void end_helpers();
 
   std::vector<Share> shares_;
   const void* work_ = nullptr;

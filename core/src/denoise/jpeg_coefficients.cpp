@@ -5,7 +5,7 @@
 
 #include "compute/block_dct.h"
 #include "image/enlarge.h"
-#include "io/image_builder.h"
+#include "image/image_builder.h"
 #include "io/jpeg_reader.h"
 #include "lowdim/error.h"
 
@@ -70,7 +70,7 @@ JpegCoefficients::JpegCoefficients(ByteView bytes) {
   width_ = static_cast<int>(info.image_width);
   height_ = static_cast<int>(info.image_height);
   orientation_ = reader.orientation();
-  profile_ = reader.profile();
+  metadata_ = reader.metadata();
   luma_and_chroma_ = info.jpeg_color_space == JCS_YCbCr || info.jpeg_color_space == JCS_YCCK;
   jvirt_barray_ptr* blocks = jpeg_read_coefficients(&info);
   for (int index = 0; index < info.num_components; ++index) {
@@ -121,13 +121,13 @@ void JpegCoefficients::constrain(Compute& compute, int index, float unit, float 
   });
 }
 
-DecodedImage JpegCoefficients::to_image(const PaddedPlanes& planes, std::span<const float> units,
-                                        const Reading& reading) const {
+Image JpegCoefficients::to_image(const PaddedPlanes& planes, std::span<const float> units,
+                                 const Reading& reading) const {
   ImageBuilder builder({.width = width_,
                         .height = height_,
                         .colours = components(),
                         .orientation = orientation_,
-                        .profile = profile_},
+                        .metadata = metadata_},
                        reading);
   for (int y = 0; y < height_; ++y) {
     std::array<float*, 4> rows{};

@@ -7,8 +7,8 @@
 
 #include "compute/compute.h"
 #include "denoise/padded_planes.h"
-#include "io/reading.h"
-#include "lowdim/bytes.h"
+#include "image/reading.h"
+#include "lowdim/file.h"
 
 namespace lowdim {
 
@@ -33,8 +33,8 @@ class JpegCoefficients {
   void constrain(Compute& compute, int index, float unit, float error, PaddedPlanes& planes) const;
 
   // Upright and in RGB or grey, with the reading applied. `units` are as above.
-  DecodedImage to_image(const PaddedPlanes& planes, std::span<const float> units,
-                        const Reading& reading) const;
+  Image to_image(const PaddedPlanes& planes, std::span<const float> units,
+                 const Reading& reading) const;
 
   struct Component {
     int across;  // pixels to a sample
@@ -53,7 +53,7 @@ class JpegCoefficients {
   int orientation_;
   bool luma_and_chroma_;
   bool skipped_bytes_;
-  Bytes profile_;
+  Metadata metadata_;
   std::vector<Component> components_;
 };
 

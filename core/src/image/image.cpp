@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "image/transform.h"
 #include "lowdim/error.h"
 
 namespace lowdim {
@@ -13,6 +14,44 @@ void check_image_size(std::int64_t width, std::int64_t height) {
   if (width > kMostPixels / height) {
     throw Error("the image has {}x{} pixels, over the limit of 100 megapixels", width, height);
   }
+}
+
+void check_channels(int channels) {
+  if (channels != 1 && channels != 3) {
+    throw Error("the image has '{}' channels, and must have 1 or 3", channels);
+  }
+}
+
+void check_image(const Image& image) {
+  check_image_size(image.width, image.height);
+  for_each_picture(image, [&](const Image& picture) {
+    check_channels(picture.channels);
+    if (picture.width != image.width || picture.height != image.height) {
+      throw Error("a stack of {}x{} pixels has a picture of {}x{}", image.width, image.height,
+                  picture.width, picture.height);
+    }
+    if (picture.values.size() != image.pixels() * picture.channels) {
+      throw Error("the image has {} values, and {}x{}x{} needs {}", picture.values.size(),
+                  image.width, image.height, picture.channels, image.pixels() * picture.channels);
+    }
+    if (!picture.alpha.empty() && picture.alpha.size() != image.pixels()) {
+      throw Error("the image's alpha has {} values, and {}x{} needs {}", picture.alpha.size(),
+                  image.width, image.height, image.pixels());
+    }
+    for (const std::vector<float>* values : {&picture.values, &picture.alpha}) {
+      const auto bad = std::ranges::find_if(*values, [](float v) { return !std::isfinite(v); });
+      if (bad != values->end()) throw Error("the image holds {}", name_of_non_finite(*bad));
+    }
+  });
+}
+
+std::pair<float, float> range_of(const Image& image) {
+  std::pair range(image.values[0], image.values[0]);
+  for_each_picture(image, [&](const Image& picture) {
+    const auto [least, greatest] = std::ranges::minmax(picture.values);
+    range = {std::min(range.first, least), std::max(range.second, greatest)};
+  });
+  return range;
 }
 
 std::string_view name_of_non_finite(float value) {
@@ -29,6 +68,7 @@ Image::Image(std::int64_t columns, std::int64_t rows, int channel_count, Depth s
 }
 
 ImageStatistics statistics(const Image& image) {
+  if (image.values.empty()) return {};
   const auto average = [&](auto of) {
     return std::transform_reduce(image.values.begin(), image.values.end(), 0.0, std::plus(), of) /
            static_cast<double>(image.values.size());
@@ -44,6 +84,10 @@ ImageStatistics statistics(const Image& image) {
 }
 
 double relative_error(const Image& image, const Image& target) {
+  if (image.values.size() != target.values.size() || image.width != target.width) {
+    throw Error("images of {}x{}x{} and {}x{}x{} samples cannot be compared", image.width,
+                image.height, image.channels, target.width, target.height, target.channels);
+  }
   double error = 0;
   double energy = 0;
   for (std::size_t i = 0; i < target.values.size(); ++i) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/number_scanner.h"
-#include "io/reading.h"
+#include "image/reading.h"
+#include "image/samples.h"
 #include "lowdim/error.h"
 
 namespace lowdim {
@@ -14,42 +14,18 @@ namespace {
 Image blank_like(const Image& image, int width, int height, int channels) {
   Image result(width, height, channels, image.depth);
   result.linear = image.linear;
-  if (channels == image.channels) result.profile = image.profile;
+  if (channels == image.channels) result.metadata = image.metadata;
   return result;
 }
 
 }  // namespace
 
-Size parse_size(std::string_view text) {
-  NumberScanner scan(text);
-  Size size;
-  const bool read = scan.number(size.width);
-  size.height = size.width;
-  if (!read || !(scan.end() || (scan.sign('x') && scan.number(size.height) && scan.end()))) {
-    throw UsageError("size '{}' is not of the form WxH, such as 512x256", text);
-  }
-  if (std::min(size.width, size.height) < 8 || 1.0 * size.width * size.height > kMostPixels) {
-    throw UsageError("size '{}' is outside 8x8 to {} megapixels", text, kMostPixels / 1'000'000);
-  }
-  return size;
-}
-
-Rectangle parse_rectangle(std::string_view text) {
-  NumberScanner scan(text);
-  Rectangle area;
-  if (scan.number(area.width) && scan.sign('x') && scan.number(area.height) && scan.sign('+') &&
-      scan.number(area.left) && scan.sign('+') && scan.number(area.top) && scan.end() &&
-      area.width > 0 && area.height > 0) {
-    return area;
-  }
-  throw UsageError("crop '{}' is not of the form WxH+X+Y, such as 256x256+40+0", text);
-}
-
 void check_crop(const Rectangle& area, int width, int height) {
   if (area.left < 0 || area.top < 0 || area.width < 1 || area.height < 1 ||
       area.width > width - area.left || area.height > height - area.top) {
-    throw Error("crop '{}x{}+{}+{}' reaches outside the {}x{} image", area.width, area.height,
-                area.left, area.top, width, height);
+    throw Error("'{}x{}+{}+{}' reaches outside the {}x{} image", area.width, area.height, area.left,
+                area.top, width, height)
+        .with_option("crop");
   }
 }
 
@@ -81,18 +57,20 @@ Image to_grey(Image image) {
 
 Image shrink_to_fit(Image image, int size) {
   if (std::max(image.width, image.height) <= size) return image;
-  return apply_reading(image, {.max_size = size});
+  return apply_reading(std::move(image), {.max_size = size});
 }
 
 std::size_t quantize(Image& image, Depth depth) {
   image.depth = depth;
   if (depth == Depth::kFloat) return 0;
-  const auto top = static_cast<float>(top_level(depth));
+  const SampleType type = SampleType::of(depth);
+  const double top = type.maximum();
+  const double bottom = type.kind == SampleType::kSigned ? -top - 1 : 0;
   std::size_t clipped = 0;
   for (float& value : image.values) {
-    const float level = std::rint(value * top);
-    clipped += level < 0 || level > top ? 1 : 0;
-    value = std::clamp(level, 0.0F, top) / top;
+    const double level = std::rint(value * top);
+    clipped += level < bottom || level > top ? 1 : 0;
+    value = static_cast<float>(std::clamp(level, bottom, top) / top);
   }
   return clipped;
 }

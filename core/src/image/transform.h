@@ -2,28 +2,31 @@
 
 #include <cstddef>
 #include <string_view>
+#include <utility>
 
 #include "lowdim/image.h"
 
 namespace lowdim {
 
-struct Rectangle {
-  int left = 0;
-  int top = 0;
-  int width = 0;
-  int height = 0;
-};
+void check_image_size(std::int64_t width, std::int64_t height);
+void check_channels(int channels);
 
-struct Size {
-  int width = 0;
-  int height = 0;
-};
+// Refuses an image from outside whose sizes do not agree, or that is not finite.
+void check_image(const Image& image);
 
-// From "WxH", or one number for a square, of at least 8 × 8.
-Size parse_size(std::string_view text);
+// "NaN", "infinity" or "-infinity".
+std::string_view name_of_non_finite(float value);
 
-// From "WxH+X+Y".
-Rectangle parse_rectangle(std::string_view text);
+// Calls visit(picture) on the image, and on each other frame and channel of its stack.
+template <class Picture, class Visit>
+void for_each_picture(Picture& image, const Visit& visit) {
+  visit(image);
+  for (auto& channel : image.more_channels) for_each_picture(channel, visit);
+  for (auto& frame : image.more_frames) for_each_picture(frame, visit);
+}
+
+// The least and the greatest value of all those.
+std::pair<float, float> range_of(const Image& image);
 
 void check_crop(const Rectangle& area, int width, int height);
 Image crop(const Image& image, const Rectangle& area);

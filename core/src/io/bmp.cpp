@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "io/image_builder.h"
+#include "image/image_builder.h"
 #include "io/metadata.h"
 #include "lowdim/error.h"
 
@@ -149,7 +149,7 @@ class Raster {
 
 }  // namespace
 
-DecodedImage decode_bmp(ByteView bytes, const Reading& reading) {
+Image decode_bmp(ByteView bytes, const Reading& reading) {
   const Header header(bytes);
   check(header);
   const std::vector palette = read_palette(header);
@@ -167,7 +167,7 @@ DecodedImage decode_bmp(ByteView bytes, const Reading& reading) {
                         .depth = std::popcount(masks[1]) > 8 ? Depth::k16 : Depth::k8,
                         .alpha = masks[3] != 0 ? kStraight : kNone,
                         .orientation = header.signed_height > 0 ? 4 : 1,  // from the bottom up
-                        .profile = profile_of(header)},
+                        .metadata = {Bytes(std::from_range, profile_of(header))}},
                        reading);
   Raster raster(header);
   for (std::int64_t row = 0; row < header.height; ++row) {

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
+#include "image/image_builder.h"
 #include "io/bmp.h"
-#include "io/image_builder.h"
 #include "io/jpeg.h"
 #include "io/npy.h"
 #include "io/png.h"
@@ -23,7 +24,7 @@ constexpr std::size_t kVanHaterenWidth = 1536;
 constexpr std::size_t kVanHaterenHeight = 1024;
 constexpr std::size_t kVanHaterenBytes = 2 * kVanHaterenWidth * kVanHaterenHeight;
 
-DecodedImage decode_van_hateren(ByteView bytes, const Reading& reading) {
+Image decode_van_hateren(ByteView bytes, const Reading& reading) {
   constexpr std::size_t kFiller = 2;
   if (bytes.size() != kVanHaterenBytes) {
     throw Error("a van Hateren file has {} bytes, and this has {}", kVanHaterenBytes, bytes.size());
@@ -33,15 +34,15 @@ DecodedImage decode_van_hateren(ByteView bytes, const Reading& reading) {
     builder.add_row(&bytes[2 * (row * kVanHaterenWidth + kFiller)],
                     {.bits = 16, .big_endian = true}, 1);
   }
-  DecodedImage decoded = builder.finish();
-  decoded.image.linear = true;
+  Image decoded = builder.finish();
+  decoded.linear = true;
   return decoded;
 }
 
 struct Format {
   std::string_view name;
-  std::string_view signature;                        // '?' stands for any byte
-  DecodedImage (*decode)(ByteView, const Reading&);  // none for formats that are only recognized
+  std::string_view signature;                 // '?' stands for any byte
+  Image (*decode)(ByteView, const Reading&);  // none for formats that are only recognized
 
   bool matches(ByteView bytes) const {
     return std::ranges::equal(
@@ -107,7 +108,7 @@ bool looks_like_image(ByteView bytes, std::string_view name) {
   return find_format(bytes, name) != nullptr;
 }
 
-DecodedImage decode_image(ByteView bytes, std::string_view name, const Reading& reading) {
+Image decode_image(ByteView bytes, std::string_view name, const Reading& reading) {
   constexpr std::string_view kReadable = "PNG, JPEG, TIFF, WebP, BMP, PNM, .npy, .iml and .imc";
   if (bytes.empty()) throw Error("the file is empty");
   const Format* format = find_format(bytes, name);
@@ -116,17 +117,26 @@ DecodedImage decode_image(ByteView bytes, std::string_view name, const Reading& 
   return format->decode(bytes, reading);
 }
 
-ImageFormat output_format(std::string_view name) {
+StoredImage read_header(ByteView bytes, std::string_view name) {
+  try {
+    decode_image(bytes, name, {.header_only = true});
+  } catch (const StoredImage& stored) {
+    return stored;
+  }
+  std::unreachable();
+}
+
+ImageFormat format_of(std::string_view name) {
   const std::string extension = extension_of(name);
   if (extension == ".png") return ImageFormat::kPng;
   if (extension == ".tif" || extension == ".tiff") return ImageFormat::kTiff;
   if (extension == ".npy") return ImageFormat::kNpy;
-  throw UsageError("output '{}' must end in .png, .tif or .npy", name);
+  throw UsageError("", "output '{}' must end in .png, .tif or .npy", name);
 }
 
 Depth stored_depth(ImageFormat format, Depth depth) {
   if (format == ImageFormat::kNpy) return Depth::kFloat;
-  return format == ImageFormat::kPng && depth == Depth::kFloat ? Depth::k16 : depth;
+  return format == ImageFormat::kPng && depth != Depth::k8 ? Depth::k16 : depth;
 }
 
 Bytes encode_image(const Image& image, ImageFormat format, std::string_view comment) {

@@ -4,23 +4,20 @@
 #include <string_view>
 #include <vector>
 
-#include "io/reading.h"
-#include "lowdim/bytes.h"
+#include "image/image_builder.h"
+#include "lowdim/file.h"
 
 namespace lowdim {
 
 // The content decides the format. `name` only tells van Hateren files, which have no header.
 // The reading is applied as the rows arrive, so a large file costs only what is kept of it.
-DecodedImage decode_image(ByteView bytes, std::string_view name = "", const Reading& reading = {});
+Image decode_image(ByteView bytes, std::string_view name = "", const Reading& reading = {});
 
 // Whether the bytes look like an image of any kind, even one that we cannot read.
 bool looks_like_image(ByteView bytes, std::string_view name);
 
-enum class ImageFormat { kPng, kTiff, kNpy };
-inline constexpr std::string_view kImageFormatNames[] = {"png", "tif", "npy"};
-
-// By the name's extension.
-ImageFormat output_format(std::string_view name);
+// As the header says it is.
+StoredImage read_header(ByteView bytes, std::string_view name);
 
 // The depth at which `format` keeps an image of `depth`.
 Depth stored_depth(ImageFormat format, Depth depth);

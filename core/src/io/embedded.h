@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "lowdim/bytes.h"
 #include "lowdim/error.h"
+#include "lowdim/file.h"
 
 namespace lowdim {
 

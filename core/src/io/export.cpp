@@ -1,33 +1,73 @@
 #include "io/export.h"
 
+#include <utility>
+
+#include "image/samples.h"
 #include "image/transform.h"
+#include "image/transparency.h"
 #include "lowdim/error.h"
 #include "lowdim/format.h"
 
 namespace lowdim {
 
-Depth output_depth(ImageFormat format, std::optional<Depth> wanted, Depth source, float least,
-                   float greatest) {
-  const Depth depth = stored_depth(format, wanted.value_or(source));
-  if (wanted && depth != *wanted) {
-    throw UsageError("depth '{}' is not one that the output's format has",
-                     kDepthNames[static_cast<int>(*wanted)]);
+std::optional<Depth> output_depth(const OutputOptions& output, Depth source, float least,
+                                  float greatest, double slack) {
+  if (!output.format && !output.depth) return std::nullopt;
+  const Depth depth =
+      stored_depth(output.format.value_or(ImageFormat::kTiff), output.depth.value_or(source));
+  if (output.depth && depth != *output.depth) {
+    throw UsageError("depth", "'{}' is not one that the output's format has",
+                     kDepthNames[std::to_underlying(*output.depth)]);
   }
-  const float half_level = 0.5F / static_cast<float>(top_level(depth));
-  if (depth != Depth::kFloat && (least < -half_level || greatest > 1 + half_level)) {
+  if (depth == Depth::kFloat) return depth;
+  const bool converted = depth != source && !output.depth;
+  if (converted && source != Depth::kFloat) {
+    throw Error("its samples are {}, which a PNG file cannot hold; write a .tif to keep them",
+                kDepthNames[std::to_underlying(source)]);
+  }
+  const SampleType type = SampleType::of(depth);
+  const double level = 1 / type.maximum();
+  const double lowest = type.kind == SampleType::kSigned ? -1 - level : 0;
+  const bool outside = least < lowest - level / 2 - slack || greatest > 1 + level / 2 + slack;
+  // Fewer levels than 8 bits have would show as bands.
+  const bool faint = converted && least < greatest && greatest - least < 255 * level;
+  if (outside || faint) {
     throw Error(
-        "the image's values run from {:g} to {:g}, and an integer file holds 0 to 1; "
-        "write .npy or a float .tif to keep them",
-        least, greatest);
+        "the image's values run from {:g} to {:g}, and an integer file holds {:.0f} to 1 in steps "
+        "of {:.2g}; write .npy or a float .tif to keep them",
+        least, greatest, lowest, level);
   }
   return depth;
 }
 
-std::optional<std::string> round_for_output(Image& image, Depth depth) {
-  const std::size_t clipped = quantize(image, depth);
-  if (clipped == 0) return std::nullopt;
-  return formatted("{} samples lay outside 0 to 1 and were clipped; write .npy to keep them",
-                   clipped);
+bool holds_stacks(const OutputOptions& output) {
+  return output.format.value_or(ImageFormat::kTiff) == ImageFormat::kTiff;
+}
+
+void round_for_output(Image& image, std::optional<Depth> depth, std::vector<std::string>& notices) {
+  if (!depth) return;
+  std::size_t clipped = 0;
+  for_each_picture(image, [&](Image& picture) { clipped += quantize(picture, *depth); });
+  if (clipped == 0) return;
+  notices.push_back(
+      formatted("{} samples lay outside the file's range and were clipped; write .npy to keep them",
+                clipped));
+}
+
+void fit_for_output(Image& image, const OutputOptions& output, std::optional<Depth> depth,
+                    std::vector<std::string>& notices) {
+  if (!holds_stacks(output) && !(image.more_frames.empty() && image.more_channels.empty())) {
+    notices.push_back(first_of_stack(1 + image.more_frames.size(), image.more_channels.size()));
+    image.more_frames.clear();
+    image.more_channels.clear();
+  }
+  if (output.format == ImageFormat::kNpy && !image.alpha.empty()) {
+    const bool mask = is_cut_out(image) || image.depth == Depth::k8;
+    notices.emplace_back(mask ? "transparency was flattened on white"
+                              : "its last channel, which is marked as alpha, was left out");
+    mask ? flatten_on_white(image) : image.alpha.clear();
+  }
+  round_for_output(image, depth, notices);
 }
 
 }  // namespace lowdim

@@ -1,6 +1,6 @@
 #include "io/jpeg.h"
 
-#include "io/image_builder.h"
+#include "image/image_builder.h"
 #include "io/jpeg_reader.h"
 #include "lowdim/error.h"
 
@@ -32,7 +32,7 @@ struct Destination : jpeg_destination_mgr {
 
 }  // namespace
 
-DecodedImage decode_jpeg(ByteView bytes, const Reading& reading) {
+Image decode_jpeg(ByteView bytes, const Reading& reading) {
   JpegReader reader(bytes);
   jpeg_decompress_struct& info = *reader.info();
   const int colours = info.num_components;
@@ -44,7 +44,7 @@ DecodedImage decode_jpeg(ByteView bytes, const Reading& reading) {
                         .height = info.image_height,
                         .colours = colours,
                         .orientation = reader.orientation(),
-                        .profile = reader.profile()},
+                        .metadata = reader.metadata()},
                        reading);
   jpeg_start_decompress(&info);
   Bytes samples(std::size_t{info.output_width} * colours);

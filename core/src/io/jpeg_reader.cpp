@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <new>
 
+#include "image/transform.h"
 #include "io/metadata.h"
 #include "lowdim/error.h"
-#include "lowdim/image.h"
 
 namespace lowdim {
 namespace {
@@ -90,7 +90,7 @@ JpegReader::JpegReader(ByteView bytes) {
   JOCTET* profile = nullptr;
   if (unsigned size = 0; jpeg_read_icc_profile(&info_, &profile, &size)) {
     const std::unique_ptr<JOCTET, void (*)(void*)> owner(profile, std::free);
-    profile_.assign(profile, profile + size);
+    metadata_.profile.assign(profile, profile + size);
   }
 }
 

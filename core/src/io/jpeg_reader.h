@@ -8,7 +8,7 @@
 
 #include <memory>
 
-#include "lowdim/bytes.h"
+#include "lowdim/image.h"
 
 // libjpeg, for code inside the library that wants more of a file than its pixels.
 namespace lowdim {
@@ -27,7 +27,7 @@ class JpegReader {
   j_decompress_ptr info() { return &info_; }
 
   int orientation() const { return orientation_; }  // as EXIF numbers them
-  const Bytes& profile() const { return profile_; }
+  const Metadata& metadata() const { return metadata_; }
 
   // Whether bytes were skipped so far. Some cameras write those, and so does damage.
   bool skipped_bytes() const { return errors_.num_warnings > 0; }
@@ -39,7 +39,7 @@ class JpegReader {
   std::unique_ptr<jpeg_decompress_struct, void (*)(j_decompress_ptr)> cleanup_{
       &info_, jpeg_destroy_decompress};
   int orientation_ = 1;
-  Bytes profile_;
+  Metadata metadata_;
 };
 
 }  // namespace lowdim

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "lowdim/bytes.h"
+#include "lowdim/file.h"
 
 namespace lowdim {
 

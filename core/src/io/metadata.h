@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lowdim/bytes.h"
+#include "lowdim/file.h"
 
 // What image files say about their pixels.
 namespace lowdim {

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "io/image_builder.h"
+#include "image/image_builder.h"
 #include "io/metadata.h"
 #include "io/text.h"
 #include "lowdim/error.h"
@@ -185,7 +185,7 @@ Bytes encode_npy_text(std::string_view ascii) {
   return encode(formatted("<U{}", wide.size()), {}, bytes_of(wide));
 }
 
-DecodedImage decode_npy_image(ByteView bytes, const Reading& reading) {
+Image decode_npy_image(ByteView bytes, const Reading& reading) {
   const ArrayShape shape = NpyHeader(bytes).shape;
   const std::int64_t channels = shape.size() == 2 ? 1 : shape.size() == 3 ? shape[2] : 0;
   if (channels != 1 && channels != 3) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "io/reading.h"
-#include "io/samples.h"
+#include "image/reading.h"
+#include "image/samples.h"
 
 // NumPy's array format: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
 namespace lowdim {
@@ -68,7 +68,7 @@ Bytes encode_npy_bytes(ByteView bytes);
 Bytes encode_npy_text(std::string_view ascii);
 
 // H×W, H×W×1 or H×W×3.
-DecodedImage decode_npy_image(ByteView bytes, const Reading& reading);
+Image decode_npy_image(ByteView bytes, const Reading& reading);
 Bytes encode_npy_image(const Image& image);
 
 }  // namespace lowdim

@@ -4,7 +4,7 @@
 
 #include "io/zip.h"
 #include "lowdim/format.h"
-#include "lowdim/version.h"
+#include "lowdim/machine.h"
 
 namespace lowdim {
 namespace {

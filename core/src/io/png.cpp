@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "io/image_builder.h"
+#include "image/image_builder.h"
 #include "io/metadata.h"
 #include "lowdim/error.h"
 
@@ -72,17 +72,17 @@ bool is_grey(png_structp png, png_infop info) {
   });
 }
 
-ByteView profile_of(png_structp png, png_infop info) {
+Bytes profile_of(png_structp png, png_infop info) {
   png_charp name = nullptr;
   png_bytep profile = nullptr;
   png_uint_32 size = 0;
   png_get_iCCP(png, info, &name, nullptr, &profile, &size);
-  return {profile, size};
+  return {profile, profile + size};
 }
 
 }  // namespace
 
-DecodedImage decode_png(ByteView bytes, const Reading& reading) {
+Image decode_png(ByteView bytes, const Reading& reading) {
   const Reader reader;
   const auto [png, info] = std::pair(reader.png, reader.info);
   ByteView rest = bytes;
@@ -97,7 +97,7 @@ DecodedImage decode_png(ByteView bytes, const Reading& reading) {
       .height = png_get_image_height(png, info),
       .colours = is_grey(png, info) ? 1 : 3,
       .orientation = exif_orientation(find_chunk(bytes, "eXIf").value_or(ByteView())),
-      .profile = profile_of(png, info)};
+      .metadata = {profile_of(png, info)}};
   check_image_size(stored.width, stored.height);
   if (!find_chunk(bytes, "IEND") ||
       std::uint64_t{png_get_rowbytes(png, info)} * stored.height / kBestDeflateRatio >
@@ -152,9 +152,9 @@ Bytes encode_png(const Image& image, std::string_view comment) {
     text.text = value.data();
     png_set_text(png, info, &text, 1);
   }
-  if (profile_suits(image.profile, image.channels)) {
-    png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, image.profile.data(),
-                 static_cast<png_uint_32>(image.profile.size()));
+  if (profile_suits(image.metadata.profile, image.channels)) {
+    png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, image.metadata.profile.data(),
+                 static_cast<png_uint_32>(image.metadata.profile.size()));
   }
   png_write_info(png, info);
 

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <charconv>
 
-#include "io/image_builder.h"
+#include "image/image_builder.h"
 #include "lowdim/error.h"
 
 namespace lowdim {
@@ -111,7 +111,7 @@ void check_rest(std::string_view rest, ImageBuilder& builder) {
 
 }  // namespace
 
-DecodedImage decode_pnm(ByteView bytes, const Reading& reading) {
+Image decode_pnm(ByteView bytes, const Reading& reading) {
   const std::string_view text = as_text(bytes).substr(as_text(bytes).find('P'));
   Scanner scanner(text.substr(2));
   const Header header = read_header(text[1], scanner);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "io/reading.h"
+#include "image/reading.h"
 
 namespace lowdim {
 
 // PBM, PGM and PPM, as text (P1 to P3) or binary (P4 to P6).
-DecodedImage decode_pnm(ByteView bytes, const Reading& reading);
+Image decode_pnm(ByteView bytes, const Reading& reading);
 
 }  // namespace lowdim

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/image_builder.h"
+#include "image/image_builder.h"
 #include "io/metadata.h"
 #include "io/tiff_file.h"
 #include "lowdim/error.h"
@@ -130,7 +130,7 @@ Page read_page(TiffFile& file) {
   Long size = 0;
   const std::uint8_t* profile = nullptr;
   if (TIFFGetField(file.get(), TIFFTAG_ICCPROFILE, &size, &profile) == 1) {
-    page.stored.profile = {profile, size};
+    page.stored.metadata.profile.assign(profile, profile + size);
   }
   return page;
 }
@@ -215,7 +215,7 @@ class Band {
 
 }  // namespace
 
-DecodedImage decode_tiff(ByteView bytes, const Reading& reading) {
+Image decode_tiff(ByteView bytes, const Reading& reading) {
   TiffFile file(bytes);
   const Page page = read_page(file);
   Band band(file, page, bytes.size(), reading.memory_limit);
@@ -257,8 +257,9 @@ Bytes encode_tiff(const Image& image, std::string_view comment) {
   set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
   set(TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(file.get(), 0));
   if (!comment.empty()) set(TIFFTAG_IMAGEDESCRIPTION, std::string(comment).c_str());
-  if (profile_suits(image.profile, image.channels)) {
-    set(TIFFTAG_ICCPROFILE, static_cast<Long>(image.profile.size()), image.profile.data());
+  if (profile_suits(image.metadata.profile, image.channels)) {
+    set(TIFFTAG_ICCPROFILE, static_cast<Long>(image.metadata.profile.size()),
+        image.metadata.profile.data());
   }
   Bytes samples;
   for (int row = 0; row < image.height; ++row) {

@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "io/image_builder.h"
+#include "image/image_builder.h"
 #include "io/metadata.h"
 #include "lowdim/error.h"
 
@@ -20,7 +20,7 @@ ByteView find_chunk(const WebPDemuxer* file, const char* type) {
 
 }  // namespace
 
-DecodedImage decode_webp(ByteView bytes, const Reading& reading) {
+Image decode_webp(ByteView bytes, const Reading& reading) {
   const WebPData data{bytes.data(), bytes.size()};
   const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> file(WebPDemux(&data),
                                                                   WebPDemuxDelete);
@@ -33,7 +33,7 @@ DecodedImage decode_webp(ByteView bytes, const Reading& reading) {
                         .colours = 3,
                         .alpha = StoredImage::Alpha::kStraight,
                         .orientation = exif_orientation(find_chunk(file.get(), "EXIF")),
-                        .profile = find_chunk(file.get(), "ICCP")},
+                        .metadata = {Bytes(std::from_range, find_chunk(file.get(), "ICCP"))}},
                        reading);
   if (frame.num_frames > 1) builder.notice("only the first frame of the animation was read");
   const std::unique_ptr<std::uint8_t, void (*)(void*)> pixels(

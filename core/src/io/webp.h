@@ -1,9 +1,9 @@
 #pragma once
 
-#include "io/reading.h"
+#include "image/reading.h"
 
 namespace lowdim {
 
-DecodedImage decode_webp(ByteView bytes, const Reading& reading);
+Image decode_webp(ByteView bytes, const Reading& reading);
 
 }  // namespace lowdim

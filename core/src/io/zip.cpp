@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <exception>
 #include <memory>
 
 #include "io/memory_file.h"
@@ -17,12 +18,17 @@ constexpr std::size_t kPiece = 1U << 16U;  // minizip counts a call's bytes in 3
 
 MemoryFile& file_of(void* self) { return *static_cast<MemoryFile*>(self); }
 
-zlib_filefunc64_def functions_of(MemoryFile& file) {
-  static_assert(ZLIB_FILEFUNC_SEEK_CUR == SEEK_CUR && ZLIB_FILEFUNC_SEEK_END == SEEK_END);
+zlib_filefunc64_def shared_functions(void* stream) {
   zlib_filefunc64_def table{};
-  table.opaque = &file;
+  table.opaque = stream;
   table.zopen64_file = [](void* self, const void* /*name*/, int /*mode*/) { return self; };
   table.zclose_file = table.zerror_file = [](void* /*self*/, void* /*file*/) { return 0; };
+  return table;
+}
+
+zlib_filefunc64_def functions_of(MemoryFile& file) {
+  static_assert(ZLIB_FILEFUNC_SEEK_CUR == SEEK_CUR && ZLIB_FILEFUNC_SEEK_END == SEEK_END);
+  zlib_filefunc64_def table = shared_functions(&file);
   table.ztell64_file = [](void* self, void* /*file*/) -> ZPOS64_T {
     return file_of(self).position();
   };
@@ -31,9 +37,6 @@ zlib_filefunc64_def functions_of(MemoryFile& file) {
   };
   table.zread_file = [](void* self, void* /*file*/, void* to, uLong count) -> uLong {
     return file_of(self).read(to, count);
-  };
-  table.zwrite_file = [](void* self, void* /*file*/, const void* from, uLong count) -> uLong {
-    return file_of(self).write(from, count);
   };
   return table;
 }
@@ -80,14 +83,6 @@ Bytes read_current_member(unzFile zip, std::string_view name, std::size_t most,
 
 }  // namespace
 
-Archive decode_zip(ByteView bytes) {
-  Archive archive;
-  for_each_member(bytes, [&](unzFile zip, std::string_view name) {
-    archive[std::string(name)] = read_current_member(zip, name, SIZE_MAX, bytes.size());
-  });
-  return archive;
-}
-
 std::optional<Bytes> read_zip_member(ByteView bytes, std::string_view name, std::size_t most) {
   std::optional<Bytes> member;
   for_each_member(bytes, [&](unzFile zip, std::string_view found) {
@@ -98,26 +93,69 @@ std::optional<Bytes> read_zip_member(ByteView bytes, std::string_view name, std:
   return member;
 }
 
-Bytes encode_zip(const Archive& archive) {
-  MemoryFile file;
-  std::size_t size = 0;
-  for (const auto& [name, member] : archive) size += member.size() + 512;  // and its headers
-  file.reserve(size);
-  zlib_filefunc64_def functions = functions_of(file);
+void MemorySink::write(std::uint64_t position, ByteView more) {
+  const std::size_t known = std::min<std::size_t>(more.size(), bytes.size() - position);
+  std::ranges::copy(more.first(known), bytes.data() + position);
+  bytes.append_range(more.subspan(known));
+}
+
+void encode_zip(const ArchiveView& archive, Sink& sink) {
+  // minizip goes back only to fill in a member's checksum and size.
+  struct Stream {
+    Sink& sink;
+    std::uint64_t position = 0;
+    std::exception_ptr failure{};
+  } stream{sink};
+  zlib_filefunc64_def functions = shared_functions(&stream);
+  functions.ztell64_file = [](void* self, void* /*file*/) -> ZPOS64_T {
+    return static_cast<Stream*>(self)->position;
+  };
+  functions.zseek64_file = [](void* self, void* /*file*/, ZPOS64_T offset, int /*origin*/) -> long {
+    static_cast<Stream*>(self)->position = offset;
+    return 0;
+  };
+  functions.zwrite_file = [](void* self, void* /*file*/, const void* from, uLong count) -> uLong {
+    Stream& to = *static_cast<Stream*>(self);
+    try {
+      if (!to.failure) to.sink.write(to.position, {static_cast<const std::uint8_t*>(from), count});
+    } catch (...) {
+      to.failure = std::current_exception();
+    }
+    to.position += count;
+    return count;
+  };
   zipFile zip = zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &functions);
   zip_fileinfo info{};
   info.tmz_date.tm_year = 1980;
   info.tmz_date.tm_mday = 1;
-  for (const auto& [name, member] : archive) {
+  for (const auto& [name, pieces] : archive) {
+    std::uint64_t size = 0;
+    for (const ByteView piece : pieces) size += piece.size();
     zipOpenNewFileInZip64(zip, name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr, 0, 0,
-                          member.size() >= 0xffffffffU ? 1 : 0);
-    for (std::size_t at = 0; at < member.size(); at += kPiece) {
-      zipWriteInFileInZip(zip, &member[at], std::min(kPiece, member.size() - at));
+                          size >= 0xffffffffU ? 1 : 0);
+    for (const ByteView piece : pieces) {
+      for (std::size_t at = 0; at < piece.size(); at += kPiece) {
+        zipWriteInFileInZip(zip, &piece[at], std::min(kPiece, piece.size() - at));
+      }
     }
     zipCloseFileInZip(zip);
   }
-  if (zipClose(zip, nullptr) != ZIP_OK) throw Error("the archive could not be written");
-  return file.take();
+  const int status = zipClose(zip, nullptr);
+  if (stream.failure) std::rethrow_exception(stream.failure);
+  if (status != ZIP_OK) throw Error("the archive could not be written");
+}
+
+Bytes encode_zip(const Archive& archive) {
+  ArchiveView view;
+  std::size_t size = 0;
+  for (const auto& [name, member] : archive) {
+    view[name].emplace_back(member);
+    size += member.size() + 512;  // Its headers are smaller than that.
+  }
+  MemorySink sink;
+  sink.bytes.reserve(size);
+  encode_zip(view, sink);
+  return std::move(sink.bytes);
 }
 
 }  // namespace lowdim

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/map_operator.h"
+#include "model/layer_operator.h"
 
 namespace lowdim {
 
@@ -25,7 +25,7 @@ class LocalTerm {
   void compute_covariances(std::span<const float> taps);
 
   Compute& compute_;
-  MapOperator map_operator_;
+  LayerOperator map_operator_;
   MatrixField covariances_;
   std::vector<float> gradient_;
 };

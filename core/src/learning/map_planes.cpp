@@ -28,7 +28,7 @@ std::vector<Image> map_planes(Compute& compute, std::vector<Image> images, const
   for (Image& image : images) {
     if (!standardize(image)) continue;
     const MapLayout layout{image.width, image.height, 1, ScaleOperator::kWindows};
-    compute.require_memory(2 * MapOperator::bytes(bank, layout), "lower it with --max-size");
+    compute.require_memory(2 * LayerOperator::bytes(bank, layout), {"max_size"});
     FirstLayer layer(compute, bank, layout, ScaleOperator::kFloor);
     std::vector<float> planes(layer.values());
     layer.compute_planes(std::exchange(image, {}).values, planes);

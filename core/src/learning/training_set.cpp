@@ -8,23 +8,24 @@
 #include "image/transform.h"
 #include "learning/ensemble.h"
 #include "lowdim/error.h"
+#include "model/covariance_map.h"
 
 namespace lowdim {
 namespace {
 
 int least_piece_side(int kernel) { return 4 * kernel + 48; }
 
-void even_out(Image& image, bool log_intensity) {
-  if (!image.linear && !log_intensity) return;
+void even_out(Image& image, bool logarithmic) {
+  if (!image.linear && !logarithmic) return;
   const ImageStatistics range = statistics(image);
-  if (log_intensity && range.least < 0) {
-    throw Error("log-intensity needs values of zero or more, and the image has {:g}", range.least);
+  if (logarithmic && range.least < 0) {
+    throw Error("needs values of zero or more, and the image has {:g}", range.least)
+        .with_option("log_intensity");
   }
   if (range.greatest <= 0) return;
   const auto mean = static_cast<float>(range.mean);
   for (float& value : image.values) {
-    // A hundredth of the mean keeps black finite.
-    value = log_intensity ? std::log(value / mean + 0.01F) : value / range.greatest;
+    value = logarithmic ? log_intensity(value, mean) : value / range.greatest;
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/matrix_field.h"
-#include "lowdim/bytes.h"
+#include "lowdim/file.h"
 
 // The paper's suggestion for compression (section 5): keep only a coarse map. Each entry of √C, for
 // a map of scale one, goes through an 8 × 8 DCT over the windows, is rounded to `step`, and

@@ -7,7 +7,9 @@
 
 #include "compute/eigenvalues.h"
 #include "compute/field_distance.h"
+#include "image/transparency.h"
 #include "lowdim/error.h"
+#include "model/luminance.h"
 
 namespace lowdim {
 namespace {
@@ -28,41 +30,90 @@ void check_magnitude(const MapSource& source, const Banks& banks) {
 
 void require_map_memory(const Compute& compute, const Banks& banks, const MapLayout& layout) {
   compute.require_memory(MapStack::bytes(banks, layout) + 8.0 * layout.values(),
-                         "lower it with --max-size, --grey or a larger --stride");
+                         {"max_size", "grey", "stride"});
+}
+
+Image MapSource::analyzed(Image image) const {
+  if (!log_mean) return image;
+  for (float& value : image.values) value = log_intensity(std::max(value, 0.0F), *log_mean);
+  return image;
+}
+
+float MapSource::stored(float value) const {
+  return log_mean ? static_cast<float>(*log_mean * std::max(std::exp(value) - 0.01, 0.0)) : value;
 }
 
 MatrixField matrices_like(Compute& compute, const Image& image, const CovarianceMap& map) {
   const MapLayout layout = map.layout();
+  if (image.width != layout.width || image.values.size() != layout.values()) {
+    throw Error("the image has {}x{}x{} samples, and the map is of {}x{}x{}", image.width,
+                image.height, image.channels, layout.width, layout.height, layout.channels);
+  }
   require_map_memory(compute, map.banks, layout);
   MapStack stack(compute, map.banks, layout, map.source.greatest + map.source.offset);
   std::vector<float> lifted;
-  if (map.source.offset != 0) lifted = image.values;
+  if (map.source.offset != 0 || map.source.log_mean) lifted = map.source.analyzed(image).values;
   for (float& value : lifted) value += map.source.offset;
   MatrixField matrices(MapStack::field(map.banks, layout));
   stack.compute_map(lifted.empty() ? image.values : lifted, matrices);
   return matrices;
 }
 
-CovarianceMap analyze(Compute& compute, const Image& image, const Banks& banks,
-                      const MapSettings& settings) {
-  if (std::min(image.width, image.height) < kSmallestImage) {
-    throw Error("the image has {}x{} pixels, and a map needs at least {}x{}", image.width,
-                image.height, kSmallestImage, kSmallestImage);
+void check_map_size(int width, int height) {
+  if (std::min(width, height) < kSmallestImage) {
+    throw Error("the image has {}x{} pixels, and a map needs at least {}x{}", width, height,
+                kSmallestImage, kSmallestImage);
   }
-  const auto [mean, deviation, least, greatest] = statistics(image);
-  if (!std::isfinite(deviation)) throw Error("the image holds NaN or infinity");
+}
+
+CovarianceMap analyze(Compute& compute, const Image& image, const Banks& banks,
+                      const MapSettings& settings, bool logarithmic) {
+  check_map_size(image.width, image.height);
+  ImageStatistics range = statistics(image);
+  if (!std::isfinite(range.deviation)) throw Error("the image holds NaN or infinity");
+  MapSource source{
+      .width = image.width,
+      .height = image.height,
+      .channels = image.channels,
+      .depth = image.depth,
+      .deviation = range.deviation,
+      .colours = image.metadata.colours(),
+      .alpha = is_cut_out(image) || image.depth == Depth::k8 ? image.alpha : std::vector<float>()};
+  if (logarithmic && range.least < 0) {
+    throw Error("needs values of zero or more, and the image has {:g}", range.least)
+        .with_option("log_intensity");
+  }
+  if (logarithmic && range.mean > 0) {
+    source.log_mean = range.mean;
+    range = statistics(source.analyzed(image));
+  }
+  source.mean = range.mean;
+  source.least = range.least;
+  source.greatest = range.greatest;
   // A tenth of the range keeps the darkest places clear of zero, where the sign is lost.
-  const float offset = least < 0 ? 0.1F * (greatest - least) - least : 0;
-  CovarianceMap map{
-      banks,
-      settings,
-      {image.width, image.height, image.channels, image.depth, mean, least, greatest, offset},
-      {},
-      {}};
-  map.source.profile = image.profile;
-  check_magnitude(map.source, banks);
+  source.offset = range.least < 0 ? 0.1F * (range.greatest - range.least) - range.least : 0;
+  check_magnitude(source, banks);
+  CovarianceMap map{banks, settings, std::move(source), {}, {}};
   map.matrices = matrices_like(compute, image, map);
   return map;
+}
+
+// A true map's luminance lies near the source's mean, and never a factor of this from its range.
+void follow_scale(CovarianceMap& map) {
+  constexpr double kLargestFactor = 30;
+  MapSource& source = map.source;
+  const ImageStatistics levels = statistics(luminance(map));
+  const double mean = source.mean + source.offset;
+  const bool inconsistent = levels.greatest * kLargestFactor < mean ||
+                            levels.mean > kLargestFactor * (source.greatest + source.offset);
+  if (!inconsistent || mean <= 0 || levels.mean <= 0) return;
+  const double factor = levels.mean / mean;
+  source.mean *= factor;
+  for (float* value : {&source.least, &source.greatest, &source.offset}) {
+    *value = static_cast<float>(*value * factor);
+  }
+  source.deviation.reset();
+  source.depth = Depth::kFloat;
 }
 
 double map_scale(const MatrixField& matrices) {
@@ -118,7 +169,13 @@ Image MapMismatch::by_window(const MatrixField& actual) const {
 }
 
 double map_mismatch(Compute& compute, const Image& image, const CovarianceMap& target) {
-  return MapMismatch(compute, target.matrices)(matrices_like(compute, image, target));
+  // At a scale of one, the products of matrices stay within the range of floats.
+  const auto factor = static_cast<float>(std::pow(map_scale(target.matrices), -2));
+  MatrixField actual = matrices_like(compute, image, target);
+  MatrixField wanted = target.matrices;
+  actual.scale(factor);
+  wanted.scale(factor);
+  return MapMismatch(compute, wanted)(actual);
 }
 
 }  // namespace lowdim

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +22,16 @@ struct MapSource {
   float least = 0;
   float greatest = 0;
   float offset = 0;  // added to a signed image before analysis, since x and −x have one map
-  Bytes profile{};
+  std::optional<double> deviation{};
+  Metadata colours{};
+  std::vector<float> alpha{};  // given back to a synthesis, whose search never sees it
+
+  // If the map is of log(x / mean + 0.01), the mean of x. The range above is then the logarithm's.
+  std::optional<double> log_mean{};
+
+  // From a picture's values to those that the map is of, and back.
+  Image analyzed(Image image) const;
+  float stored(float value) const;
 };
 
 struct MapEdit {
@@ -54,7 +65,18 @@ struct CovarianceMap {
 void require_map_memory(const Compute& compute, const Banks& banks, const MapLayout& layout);
 
 CovarianceMap analyze(Compute& compute, const Image& image, const Banks& banks,
-                      const MapSettings& settings);
+                      const MapSettings& settings, bool logarithmic = false);
+
+// Refuses an image that is too small for a map.
+void check_map_size(int width, int height);
+
+// Gives a map whose matrices were scaled by orders of magnitude a range of pixels to match.
+void follow_scale(CovarianceMap& map);
+
+// A hundredth of the mean keeps black finite.
+inline float log_intensity(float value, double mean) {
+  return std::log(static_cast<float>(value / mean) + 0.01F);
+}
 
 // 2 √(mean trace): about one for a well-exposed photograph, and proportional to the pixel values.
 // Every constant that is compared with a map is for a map of scale one.
@@ -79,7 +101,7 @@ class MapMismatch {
   MatrixField metric_;
 };
 
-// Of an image of the map's size, analyzed as the map's own was.
+// Of a picture of the map's size, analyzed as the map's own was.
 MatrixField matrices_like(Compute& compute, const Image& image, const CovarianceMap& map);
 double map_mismatch(Compute& compute, const Image& image, const CovarianceMap& target);
 

@@ -53,7 +53,7 @@ void raise_eigenvalues(Compute& compute, CovarianceMap& map, double power) {
 
 void limit_rank(Compute& compute, CovarianceMap& map, int rank) {
   const int order = map.matrices.shape().order;
-  if (rank > order) throw UsageError("rank {} is more than the map's {} responses", rank, order);
+  if (rank > order) throw UsageError("rank", "{} is more than the map's {} responses", rank, order);
   edit(compute, map, {"rank", static_cast<double>(rank)}, [&](std::span<float> eigenvalues) {
     // Signs mark the ones to keep.
     for (int kept = 0; kept < rank; ++kept) *std::ranges::max_element(eigenvalues) *= -1;

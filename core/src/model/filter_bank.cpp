@@ -3,11 +3,25 @@
 #include <cmath>
 #include <numeric>
 
+#include "lowdim/error.h"
+
 namespace lowdim {
 
 double energy(std::span<const float> taps) {
   return std::transform_reduce(taps.begin(), taps.end(), 0.0, std::plus(),
                                [](double tap) { return tap * tap; });
+}
+
+void check_bank(const FilterBank& bank) {
+  if (bank.count < kFewestFilters || bank.count > kMostFilters || bank.size < 1 ||
+      bank.size > kLargestKernel || bank.taps.size() != bank.count * bank.area()) {
+    throw Error("{0} taps as {1} filters of {2}x{2} are not a bank: {3} to {4} of up to {5}x{5}",
+                bank.taps.size(), bank.count, bank.size, kFewestFilters, kMostFilters,
+                kLargestKernel);
+  }
+  const double total = energy(bank.taps);
+  if (!std::isfinite(total)) throw Error("the bank holds NaN or infinity");
+  if (total == 0) throw Error("the bank's filters are all zeros");
 }
 
 double gain(const Banks& banks) {

@@ -5,25 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "lowdim/bank.h"
+
 namespace lowdim {
-
-inline constexpr int kFewestFilters = 2;
-inline constexpr int kMostFilters = 64;
-inline constexpr int kLargestKernel = 64;
-
-struct FilterBank {
-  int count = 0;            // N
-  int size = 0;             // K
-  std::vector<float> taps;  // N × K × K
-
-  FilterBank() = default;
-  FilterBank(int filters, int kernel)
-      : count(filters), size(kernel), taps(static_cast<std::size_t>(filters) * kernel * kernel) {}
-
-  std::size_t area() const { return static_cast<std::size_t>(size) * size; }
-  std::span<float> filter(int index) { return {&taps[index * area()], area()}; }
-  std::span<const float> filter(int index) const { return {&taps[index * area()], area()}; }
-};
 
 // Of one layer, or of two.
 struct Banks {
@@ -35,12 +19,18 @@ struct Banks {
       : first(std::move(first_layer)), second(std::move(second_layer)) {}
 };
 
+// Refuses a bank from outside whose sizes do not agree, or that is all zeros or not finite.
+void check_bank(const FilterBank& bank);
+
 // By how much they scale the last layer's responses, beside banks of unit energy.
 double gain(const Banks& banks);
 Banks of_unit_energy(Banks banks);
 
 // Σ taps²: the mean power gain over all frequencies, and one for a bank that reconstructs.
 double energy(std::span<const float> taps);
+
+// The standard deviation of the Gaussian window of this side.
+inline double window_sigma(int window) { return 3.0 * window / 16; }
 
 // A peak-one Gaussian centred on `size` samples.
 std::vector<float> gaussian(int size, double sigma);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/normalization.h"
-#include "model/map_operator.h"
+#include "model/layer_operator.h"
 
 namespace lowdim {
 
@@ -33,7 +33,7 @@ class FirstLayer {
 
  private:
   Compute& compute_;
-  MapOperator map_operator_;
+  LayerOperator map_operator_;
   MatrixField map_;
   float floor_;
 };

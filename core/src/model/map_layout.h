@@ -4,14 +4,12 @@
 
 #include "compute/border.h"
 #include "compute/matrix_field.h"
+#include "lowdim/map.h"
 #include "model/filter_bank.h"
 
 namespace lowdim {
 
 inline constexpr int kLargestWindow = 256;
-
-enum class Statistic { kCovariance, kVariance };
-inline constexpr std::string_view kStatisticNames[] = {"covariance", "variance"};
 
 struct MapSettings {
   int window = 16;

@@ -19,10 +19,9 @@ MapLayout last_layout(const Banks& banks, const MapLayout& layout) {
   const MatrixField::Shape first = first_layout(layout).field(banks.first);
   const int planes = first.entries() * layout.channels;
   if (planes * banks.second->count > MapStack::kMostResponses) {
-    throw Error(
-        "a second layer of {} filters on {} planes has {} responses, and the limit is {}; use "
-        "smaller banks or --grey",
-        banks.second->count, planes, planes * banks.second->count, MapStack::kMostResponses);
+    throw Error("a second layer of {} filters on {} planes has {} responses, and the limit is {}",
+                banks.second->count, planes, planes * banks.second->count, MapStack::kMostResponses)
+        .with_remedies({"grey", "bank", "second_bank"});
   }
   return {first.columns, first.rows / layout.channels, planes, layout.settings, layout.edges};
 }
@@ -44,8 +43,8 @@ MatrixField::Shape MapStack::field(const Banks& banks, const MapLayout& layout) 
 double MapStack::bytes(const Banks& banks, const MapLayout& layout) {
   const MapLayout last = last_layout(banks, layout);
   const double planes = sizeof(float) * static_cast<double>(last.values());
-  return MapOperator::bytes(last_bank(banks), last) +
-         (banks.second ? MapOperator::bytes(banks.first, first_layout(layout)) + planes : 0);
+  return LayerOperator::bytes(last_bank(banks), last) +
+         (banks.second ? LayerOperator::bytes(banks.first, first_layout(layout)) + planes : 0);
 }
 
 void MapStack::compute_map(std::span<const float> pixels, MatrixField& map) {

@@ -30,7 +30,7 @@ class MapStack {
  private:
   std::optional<FirstLayer> first_;
   std::vector<float> planes_;
-  MapOperator last_;
+  LayerOperator last_;
 };
 
 }  // namespace lowdim

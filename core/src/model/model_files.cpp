@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "io/embedded.h"
 #include "io/npz_reader.h"
+#include "io/text.h"
 #include "io/zip.h"
 #include "lowdim/error.h"
-#include "lowdim/format.h"
-#include "lowdim/version.h"
+#include "lowdim/machine.h"
 #include "model/map_array.h"
 
 namespace lowdim {
@@ -55,24 +54,8 @@ FilterBank bank_from(const NpyArray& array) {
   const ArrayShape& shape = array.shape();
   FilterBank bank(static_cast<int>(shape[0]), static_cast<int>(shape[1]));
   bank.taps = array.numbers();
-  if (energy(bank.taps) == 0) throw Error("the bank's filters are all zeros");
+  check_bank(bank);
   return bank;
-}
-
-ArrayShape array_shape(const MatrixField::Shape& field) {
-  ArrayShape shape{field.rows, field.columns, field.order};
-  if (!field.diagonal) shape.push_back(field.order);
-  return shape;
-}
-
-Bytes encode_matrices(const MatrixField& field) {
-  Bytes file = npy_header("<f4", array_shape(field.shape()));
-  const std::size_t header = file.size();
-  file.resize(header + sizeof(float) * array_size(field.shape()));
-  for_each_array_value(field, [data = &file[header]](float value, std::size_t index) {
-    std::memcpy(data + sizeof(float) * index, &value, sizeof(float));
-  });
-  return file;
 }
 
 void check_map_shape(const NpyHeader& header, const MatrixField::Shape& shape,
@@ -84,42 +67,10 @@ void check_map_shape(const NpyHeader& header, const MatrixField::Shape& shape,
   // As stored, as floats, and as the field.
   const double bytes = header.data_bytes() * (1 + 8.0 / header.item_size);
   if (bytes > std::min(memory_limit, static_cast<double>(PTRDIFF_MAX))) {
-    throw Error(
-        "reading shape {} needs {:.2g} GB of memory, which is more than there is; analyze with a "
-        "larger --stride",
-        describe(header.shape), bytes / 1e9);
+    throw Error("reading shape {} needs {:.2g} GB of memory, which is more than there is",
+                describe(header.shape), bytes / 1e9)
+        .with_code(Error::Code::kTooLarge);
   }
-}
-
-float largest_magnitude(std::span<const float> values) {
-  return std::abs(std::ranges::max(values, {}, [](float value) { return std::abs(value); }));
-}
-
-MatrixField matrices_from(const NpyArray& array, const MatrixField::Shape& shape) {
-  const std::vector<float> values = array.numbers();
-  const float rounding = 1e-7F * largest_magnitude(values);
-  const std::size_t order = shape.order;
-  MatrixField field(shape);
-  for (int cell = 0; cell < shape.cells(); ++cell) {
-    if (shape.diagonal) {
-      for (int i = 0; i < shape.order; ++i) field.plane(i)[cell] = values[cell * order + i];
-      continue;
-    }
-    const std::span matrix(&values[cell * order * order], order * order);
-    const float tolerance = 1e-3F * largest_magnitude(matrix) + rounding;
-    for (int i = 0; i < shape.order; ++i) {
-      for (int j = i; j < shape.order; ++j) {
-        const float upper = matrix[i * order + j];
-        const float lower = matrix[j * order + i];
-        if (std::abs(upper - lower) > tolerance) {
-          throw Error("the covariance at [{}, {}] is not symmetric: {:g} against {:g}",
-                      cell / shape.columns, cell % shape.columns, upper, lower);
-        }
-        field.plane(shape.entry(i, j))[cell] = upper + (lower - upper) / 2;
-      }
-    }
-  }
-  return field;
 }
 
 template <class Number>
@@ -148,10 +99,18 @@ MapSource source_from(Json& image) {
     throw Error("its 'meta' gives greatest as {}, below least, {}", source.greatest, source.least);
   }
   const Json& depth = image["depth"];
-  if (depth != 8 && depth != 16 && depth != "float") {
-    throw Error("its 'meta' gives depth as {}, not 8, 16 or \"float\"", to_text(depth));
+  const std::string name = depth.is_string() ? depth.get<std::string>() : to_text(depth);
+  const auto* found = std::ranges::find(kDepthNames, name);
+  if (found == std::end(kDepthNames)) {
+    throw Error("its 'meta' gives depth as {}, not one of {}", to_text(depth), joined(kDepthNames));
   }
-  source.depth = depth == 8 ? Depth::k8 : depth == 16 ? Depth::k16 : Depth::kFloat;
+  source.depth = static_cast<Depth>(found - kDepthNames);
+  if (image.contains("deviation")) {
+    source.deviation = meta_number<double>(image, "deviation", 0, kLargest);
+  }
+  if (image.contains("log_mean")) {
+    source.log_mean = meta_number<double>(image, "log_mean", 1 / kLargest, kLargest);
+  }
   return source;
 }
 
@@ -174,18 +133,37 @@ CovarianceMap map_from(const NpzReader& archive, Statistic statistic, double mem
   map.matrices = archive.read(
       kStatisticNames[static_cast<int>(statistic)],
       [&](const NpyHeader& header) { check_map_shape(header, shape, memory_limit); },
-      [&](const NpyArray& array) { return matrices_from(array, shape); });
-  if (archive.has("profile")) {
-    map.source.profile = archive.read("profile", NpzReader::check_small, [](const NpyArray& array) {
-      return Bytes(array.data().begin(), array.data().end());
-    });
+      [&](const NpyArray& array) { return covariances_from(array.numbers(), shape); });
+  const auto bytes = [&](std::string_view name) {
+    if (!archive.has(name)) return Bytes();
+    return archive.read(name, NpzReader::check_small,
+                        [](const NpyArray& array) { return Bytes(std::from_range, array.data()); });
+  };
+  map.source.colours = {bytes("profile"), bytes("colour_tags")};
+  if (archive.has("alpha")) {
+    const auto check = [&](const NpyHeader& header) {
+      if (header.shape == ArrayShape{map.source.height, map.source.width}) return;
+      throw Error("shape {} is not the image's", describe(header.shape));
+    };
+    map.source.alpha =
+        archive.read("alpha", check, [](const NpyArray& array) { return array.numbers(); });
   }
   return map;
 }
 
+template <int kFilters>
+const FilterBank& embedded_bank() {
+  static const FilterBank bank =
+      decode_bank(find_embedded(embedded_banks(), formatted("bank{}.npz", kFilters)));
+  return bank;
+}
+
 }  // namespace
 
-Bytes encode_bank(const FilterBank& bank, const Json& settings) {
+Bytes encode_bank(const FilterBank& bank) {
+  Json settings = Json::parse(bank.settings, nullptr, false);
+  if (!settings.is_object()) settings = Json::object();
+  if (bank.log_intensity) settings["log_intensity"] = true;
   return encode_zip(bank_archive(bank, settings, Json::object()));
 }
 
@@ -196,8 +174,8 @@ Bytes encode_map(const CovarianceMap& map, const Json& settings) {
   all_settings["window"] = map.settings.window;
   all_settings["stride"] = map.settings.stride;
   all_settings["statistic"] = statistic;
-  const Json depth =
-      source.depth == Depth::kFloat ? Json("float") : Json(source.depth == Depth::k8 ? 8 : 16);
+  const Json depth = source.depth <= Depth::k16 ? Json(source.depth == Depth::k8 ? 8 : 16)
+                                                : Json(kDepthNames[static_cast<int>(source.depth)]);
   Json meta = {{"image",
                 {{"width", source.width},
                  {"height", source.height},
@@ -208,25 +186,36 @@ Bytes encode_map(const CovarianceMap& map, const Json& settings) {
                  {"greatest", source.greatest},
                  {"offset", source.offset}}},
                {"edits", Json::array()}};
+  if (source.deviation) meta["image"]["deviation"] = *source.deviation;
+  if (source.log_mean) meta["image"]["log_mean"] = *source.log_mean;
   for (const MapEdit& edit : map.edits) {
     meta["edits"].push_back({{"name", edit.name}, {"amount", edit.amount}});
   }
   Archive archive = bank_archive(map.banks.first, all_settings, meta);
   if (map.banks.second) archive["second_filters.npy"] = encode_filters(*map.banks.second);
-  archive[formatted("{}.npy", statistic)] = encode_matrices(map.matrices);
-  if (!source.profile.empty()) archive["profile.npy"] = encode_npy_bytes(source.profile);
+  archive[formatted("{}.npy", statistic)] =
+      encode_npy(array_shape(map.matrices.shape()), to_array(map.matrices));
+  const Metadata& colours = source.colours;
+  if (!colours.profile.empty()) archive["profile.npy"] = encode_npy_bytes(colours.profile);
+  if (!colours.colour_tags.empty()) {
+    archive["colour_tags.npy"] = encode_npy_bytes(colours.colour_tags);
+  }
+  if (!source.alpha.empty()) {
+    archive["alpha.npy"] = encode_npy({source.height, source.width}, source.alpha);
+  }
   return encode_zip(archive);
 }
 
-bool looks_like_model(ByteView bytes) { return is_zip(bytes); }
+bool is_bare_bank(ByteView bytes) {
+  if (!as_text(bytes).starts_with(kNpySignature)) return false;
+  const ArrayShape shape = NpyHeader(bytes).shape;
+  return shape.size() == 3 && shape[1] == shape[2] && shape[2] != 1 && shape[2] != 3;
+}
 
-std::variant<FilterBank, CovarianceMap> decode_model(ByteView bytes, double memory_limit) {
-  if (!as_text(bytes).starts_with(kNpySignature)) {
-    const NpzReader archive = open_model(bytes);
-    if (archive.has("covariance")) return map_from(archive, Statistic::kCovariance, memory_limit);
-    if (archive.has("variance")) return map_from(archive, Statistic::kVariance, memory_limit);
-  }
-  return decode_bank(bytes);
+std::optional<MapSource> decode_map_source(ByteView bytes) {
+  const NpzReader archive = open_model(bytes);
+  if (!archive.has("covariance") && !archive.has("variance")) return std::nullopt;
+  return source_from(archive.meta(kFormatVersion)["image"]);
 }
 
 FilterBank decode_bank(ByteView bytes) {
@@ -235,29 +224,45 @@ FilterBank decode_bank(ByteView bytes) {
     return bank_from(NpyArray(bytes));
   }
   const NpzReader archive = open_model(bytes);
-  if (archive.has("meta")) archive.meta(kFormatVersion);  // refuses a newer format
-  return archive.read("filters", check_bank_shape, bank_from);
+  Json meta = archive.has("meta") ? archive.meta(kFormatVersion) : Json::object();
+  FilterBank bank = archive.read("filters", check_bank_shape, bank_from);
+  if (Json& settings = meta["settings"]; settings.is_object()) {
+    bank.settings = to_text(settings);
+    bank.log_intensity = settings["log_intensity"] == true;
+  }
+  return bank;
 }
 
 CovarianceMap decode_map(ByteView bytes, double memory_limit) {
-  if (!bytes.empty() && !is_zip(bytes)) throw Error("not a map; 'lowdim analyze' makes one");
-  auto model = decode_model(bytes, memory_limit);
-  if (auto* map = std::get_if<CovarianceMap>(&model)) return std::move(*map);
+  if (!bytes.empty() && !is_zip(bytes)) throw Error("not a map, which analyze makes");
+  const NpzReader archive = open_model(bytes);
+  if (archive.has("covariance")) return map_from(archive, Statistic::kCovariance, memory_limit);
+  if (archive.has("variance")) return map_from(archive, Statistic::kVariance, memory_limit);
+  decode_bank(bytes);
   throw Error("a bank, not a map: it has no array 'covariance' or 'variance'");
 }
 
 Json decode_settings(ByteView bytes) { return open_model(bytes).meta(kFormatVersion)["settings"]; }
 
-FilterBank builtin_bank(int filters) {
-  if (std::ranges::count(kBuiltinBankSizes, filters) == 0) {
-    throw UsageError("bank {} is not built in; there are 4, 7, 10 and 12", filters);
+const FilterBank& builtin_bank(int filters) {
+  switch (filters) {
+    case 4:
+      return embedded_bank<4>();
+    case 7:
+      return embedded_bank<7>();
+    case 10:
+      return embedded_bank<10>();
+    case 12:
+      return embedded_bank<12>();
+    default:
+      throw UsageError("", "bank {} is not built in; there are 4, 7, 10 and 12", filters);
   }
-  return decode_bank(find_embedded(embedded_banks(), formatted("bank{}.npz", filters)));
 }
 
-Banks texture_banks() {
-  return {decode_bank(find_embedded(embedded_banks(), "first-layer.npz")),
-          decode_bank(find_embedded(embedded_banks(), "second-layer.npz"))};
+const Banks& texture_banks() {
+  static const Banks banks{decode_bank(find_embedded(embedded_banks(), "first-layer.npz")),
+                           decode_bank(find_embedded(embedded_banks(), "second-layer.npz"))};
+  return banks;
 }
 
 }  // namespace lowdim

@@ -5,7 +5,7 @@
 
 namespace lowdim {
 
-// MapOperator with a single window, which weighs all of one image evenly.
+// LayerOperator with a single window, which weighs all of one image evenly.
 class WholeOperator {
  public:
   // The layout gives the size, the channels and the edges.

@@ -9,8 +9,7 @@ namespace lowdim {
 namespace {
 
 template <class T>
-void copy(bool loading, const std::string& name, std::span<T> values, std::vector<T>& stored) {
-  if (!loading) return stored.assign(values.begin(), values.end());
+void load(const std::string& name, const std::vector<T>& stored, std::span<T> values) {
   if (stored.size() != values.size()) {
     throw Error("the checkpoint has {} values for '{}', not {}", stored.size(), name,
                 values.size());
@@ -27,11 +26,12 @@ void check_range(const std::string& name, double value, double least, double gre
 }  // namespace
 
 void State::serialize(const std::string& name, std::span<double> values) {
-  copy(loading, name, values, numbers[name]);
+  loading ? load(name, numbers[name], values) : numbers[name].assign_range(values);
 }
 
 void State::serialize(const std::string& name, std::span<float> values) {
-  copy(loading, name, values, arrays[name]);
+  if (loading) return load(name, load_array(name), values);
+  arrays[name] = values;
 }
 
 void State::serialize(const std::string& name, double& value) {

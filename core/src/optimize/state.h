@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -13,7 +14,11 @@ namespace lowdim {
 struct State {
   bool loading = false;
   std::map<std::string, std::vector<double>> numbers;
-  std::map<std::string, std::vector<float>> arrays;
+
+  // A large run has no room for a copy of its arrays. They are saved from where they are, so they
+  // must outlive the state, and are loaded one at a time.
+  std::map<std::string, std::span<const float>> arrays;
+  std::function<std::vector<float>(const std::string& name)> load_array;
 
   void serialize(const std::string& name, double& value);
   void serialize(const std::string& name, bool& value);

@@ -57,7 +57,7 @@ void SynthesisPlan::serialize(State& state) {
   }
 }
 
-SynthesisPlan plan_synthesis(const CovarianceMap& map, const Options& options) {
+SynthesisPlan plan_synthesis(const CovarianceMap& map, const SynthesisOptions& options) {
   SynthesisPlan plan = default_plan(map, options.method);
   plan.tolerance = options.tolerance.value_or(plan.tolerance);
   if (options.steps) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "jobs/options.h"
+#include "lowdim/synthesis.h"
 #include "model/covariance_map.h"
 #include "optimize/state.h"
 
@@ -32,6 +32,6 @@ struct SynthesisPlan {
   void serialize(State& state);
 };
 
-SynthesisPlan plan_synthesis(const CovarianceMap& map, const Options& options);
+SynthesisPlan plan_synthesis(const CovarianceMap& map, const SynthesisOptions& options);
 
 }  // namespace lowdim

@@ -20,7 +20,6 @@ void check_fits(std::string_view name, const Image& image, const MapSource& sour
 }  // namespace
 
 void SynthesisStart::check(const MapSource& source) const {
-  if (mask && !image) throw UsageError("mask needs start, whose values it holds");
   if (mask) check_fits("mask", *mask, source);
   if (!image) return;
   check_fits("start", *image, source);

@@ -29,7 +29,8 @@ MapLayout second_layout(const Banks& banks, const MapLayout& layout) {
   MapLayout second = halved(layout);
   second.channels += first_layout(layout).field(banks.first).entries();
   if (const int responses = second.channels * banks.second->count; responses > kMostResponses) {
-    throw UsageError("banks of {} and {} filters give {} responses, and a texture takes {} at most",
+    throw UsageError("",
+                     "banks of {} and {} filters give {} responses, and a texture takes {} at most",
                      banks.first.count, banks.second->count, responses, kMostResponses);
   }
   return second;
@@ -62,7 +63,7 @@ ScaleOperator::ScaleOperator(Compute& compute, const Banks& banks, const MapLayo
 double ScaleOperator::bytes(const Banks& banks, const MapLayout& layout) {
   const double one_layer = WholeOperator::bytes(banks.first, layout);
   if (!banks.second) return one_layer;
-  return one_layer + MapOperator::bytes(banks.first, first_layout(layout)) +
+  return one_layer + LayerOperator::bytes(banks.first, first_layout(layout)) +
          WholeOperator::bytes(*banks.second, second_layout(banks, layout));
 }
 

@@ -87,7 +87,6 @@ std::int64_t TextureModel::measurements() const {
 
 Image TextureModel::to_image(std::span<const float> working, int columns, int rows) const {
   Image image(columns, rows, channels, depth);
-  image.profile = profile;
   auto pixels = as_rows(std::span(image.values), channels);
   for (int c = 0; c < channels; ++c) {
     pixels.col(c).setConstant(static_cast<float>(mean[c]));
@@ -111,7 +110,7 @@ int check_texture_source(const Compute& compute, const Banks& banks, int width, 
                 height, count, count == 1 ? "scale" : "scales", needed, needed);
   }
   compute.require_memory(ScaleOperator::bytes(banks, {width, height, channels, {}}),
-                         "lower it with --crop or --max-size");
+                         {"crop", "max_size"});
   return count;
 }
 
@@ -128,8 +127,7 @@ TextureModel analyze_texture(Compute& compute, const Image& image, const Banks& 
                      .height = image.height,
                      .least = range.least,
                      .greatest = range.greatest,
-                     .depth = image.depth,
-                     .profile = image.profile};
+                     .depth = image.depth};
   std::vector<float> pixels = to_working(image, model);
   MapLayout layout{image.width, image.height, image.channels, {}};
   for (int scale = 0; scale < count; ++scale, layout = halved(layout)) {

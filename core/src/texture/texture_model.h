@@ -34,7 +34,6 @@ struct TextureModel {
   float least = 0;
   float greatest = 0;
   Depth depth = Depth::kFloat;
-  Bytes profile{};
 
   // The count of distinct numbers, without the quantiles.
   std::int64_t measurements() const;

@@ -1,9 +1,0 @@
-#pragma once
-
-#include <string_view>
-
-namespace lowdim {
-
-std::string_view version();
-
-}  // namespace lowdim

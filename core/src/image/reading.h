@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <optional>
+
+#include "image/transform.h"
+
+namespace lowdim {
+
+inline constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+
+// Sees the size that an image will have, from its header alone, and may throw.
+using SizeCheck = std::function<void(int width, int height, int channels)>;
+
+// What to keep of an image: ReadOptions, and what a job adds to them.
+struct Reading {
+  std::optional<Rectangle> crop{};
+  bool grey = false;
+  std::optional<int> max_size{};
+  double memory_limit = kNoLimit;  // in bytes, for what is kept
+  SizeCheck check{};
+  bool whole_stack = false;  // and not only its first picture
+  bool header_only = false;  // ImageBuilder then throws the StoredImage, to stop the decoder
+
+  static Reading of(const ReadOptions& options, double memory_limit = kNoLimit) {
+    return {options.crop, options.grey, options.max_size, memory_limit};
+  }
+};
+
+// Of an image that is in memory already.
+Image apply_reading(Image image, const Reading& reading);
+
+// The notice of a job that uses one picture of several.
+std::string first_of_stack(std::size_t pages, std::size_t more_channels);
+
+}  // namespace lowdim

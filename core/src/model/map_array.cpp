@@ -1,0 +1,110 @@
+#include "model/map_array.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lowdim/error.h"
+
+namespace lowdim {
+namespace {
+
+std::size_t matrix_size(const MatrixField::Shape& shape) {
+  return std::size_t{1} * shape.order * (shape.diagonal ? 1 : shape.order);
+}
+
+// Calls visit(value of the field, its index in the array, that of its mirror image).
+template <class Field, class Visit>
+void for_each_distinct_value(Field& field, const Visit& visit) {
+  struct Entry {
+    decltype(field.plane(0)) plane;
+    int upper;
+    int lower;
+  };
+  const MatrixField::Shape shape = field.shape();
+  const int pitch = shape.diagonal ? 0 : shape.order;
+  std::vector<Entry> entries;
+  for (int i = 0; i < shape.order; ++i) {
+    for (int j = i; j < (shape.diagonal ? i + 1 : shape.order); ++j) {
+      entries.push_back({field.plane(shape.entry(i, j)), i * pitch + j, j * pitch + i});
+    }
+  }
+  for (int cell = 0; cell < shape.cells(); ++cell) {
+    const std::size_t first = cell * matrix_size(shape);
+    for (const auto& [plane, upper, lower] : entries) {
+      visit(plane[cell], first + upper, first + lower);
+    }
+  }
+}
+
+float largest_magnitude(std::span<const float> values) {
+  return std::abs(std::ranges::max(values, {}, [](float value) { return std::abs(value); }));
+}
+
+// Whether elimination finds only positive pivots in the matrix plus `tolerance` · I.
+bool is_positive(std::span<const float> matrix, std::size_t order, double tolerance,
+                 std::vector<double>& work) {
+  work.assign_range(matrix);
+  for (std::size_t k = 0; k < order; ++k) {
+    const double pivot = work[k * order + k] + tolerance;
+    if (pivot <= 0) return false;
+    for (std::size_t i = k + 1; i < order; ++i) {
+      const double factor = work[k * order + i] / pivot;
+      for (std::size_t j = i; j < order; ++j) work[i * order + j] -= factor * work[k * order + j];
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> array_shape(const MatrixField::Shape& shape) {
+  std::vector<std::int64_t> lengths{shape.rows, shape.columns, shape.order};
+  if (!shape.diagonal) lengths.push_back(shape.order);
+  return lengths;
+}
+
+std::vector<float> to_array(const MatrixField& field) {
+  std::vector<float> array(field.shape().cells() * matrix_size(field.shape()));
+  for_each_distinct_value(field, [&](float value, std::size_t upper, std::size_t lower) {
+    array[upper] = array[lower] = value;
+  });
+  return array;
+}
+
+void set_symmetric_part(std::span<const float> array, MatrixField& field) {
+  for_each_distinct_value(field, [&](float& value, std::size_t upper, std::size_t lower) {
+    value = array[upper] + (array[lower] - array[upper]) / 2;
+  });
+}
+
+MatrixField covariances_from(std::span<const float> array, const MatrixField::Shape& shape) {
+  if (!std::ranges::all_of(array, [](float value) { return std::isfinite(value); })) {
+    throw Error("the map holds NaN or infinity");
+  }
+  const double rounding = 1e-7 * largest_magnitude(array) + 1e-45;
+  const std::size_t order = shape.order;
+  std::vector<double> work;
+  for (int cell = 0; cell < shape.cells(); ++cell) {
+    const std::span matrix = array.subspan(cell * matrix_size(shape), matrix_size(shape));
+    const double tolerance = 1e-3 * largest_magnitude(matrix) + rounding;
+    const auto place = [&] {
+      return formatted("[{}, {}]", cell / shape.columns, cell % shape.columns);
+    };
+    for (std::size_t i = 0; !shape.diagonal && i < order; ++i) {
+      for (std::size_t j = i + 1; j < order; ++j) {
+        if (std::abs(matrix[i * order + j] - matrix[j * order + i]) <= tolerance) continue;
+        throw Error("the covariance at {} is not symmetric: {:g} against {:g}", place(),
+                    matrix[i * order + j], matrix[j * order + i]);
+      }
+    }
+    if (shape.diagonal ? std::ranges::min(matrix) < -tolerance
+                       : !is_positive(matrix, order, tolerance, work)) {
+      throw Error("the matrix at {} has a negative eigenvalue, which no image's has", place());
+    }
+  }
+  MatrixField field(shape);
+  set_symmetric_part(array, field);
+  return field;
+}
+
+}  // namespace lowdim

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/random.h"
+#include "optimize/optimizer.h"
+#include "optimize/plateau.h"
+#include "optimize/solver.h"
+#include "synthesis/map_loss.h"
+#include "synthesis/synthesis_plan.h"
+#include "synthesis/synthesis_start.h"
+
+namespace lowdim {
+
+// Finds an image that has a given map (paper, section 4.1). It sees nothing but the map.
+class SynthesisSolver : public Solver {
+ public:
+  SynthesisSolver(Compute& compute, const CovarianceMap& map, const SynthesisOptions& options,
+                  SynthesisStart start = {});
+  SynthesisSolver(Compute& compute, const CovarianceMap& map, const SynthesisOptions& options,
+                  SynthesisStart start, SynthesisPlan plan);
+
+  // So far, at the source's scale and depth but not rounded to it.
+  Image image() const;
+
+  // Of image(). It costs half a step, and changes nothing in the run.
+  double mismatch() { return loss_.mismatch(pixels()); }
+
+  // The same, of any image like it, such as that one once it is rounded.
+  double mismatch_of(const Image& image);
+
+  // The mismatch that counts as matched, or zero.
+  double tolerance() const { return plan_.tolerance; }
+
+ private:
+  void advance() override;
+  Json identity() const override;
+  void serialize(State& state) override;
+
+  const SynthesisStage& stage() const { return plan_.stages[stage_]; }
+  bool in_last_stage() const { return stage_ + 1 == std::ssize(plan_.stages); }
+  bool by_the_paper() const { return options_.method == Method::kPaper; }
+  std::span<const float> pixels() const { return optimizer_->point().first(layout_.values()); }
+  float to_working(double value) const {
+    return static_cast<float>((value + source_.offset) / loss_.unit());
+  }
+
+  std::vector<float> first_pixels(const CovarianceMap& map);
+  void enter_stage(std::vector<float> variables);
+  bool confine_to_stuck_windows(std::vector<float>& variables);
+  void start_optimizer(std::span<const float> variables);
+  Box bounds(std::size_t size) const;
+
+  Compute& compute_;
+  SynthesisOptions options_;
+  SynthesisStart start_;
+  SynthesisPlan plan_;
+  MapSource source_;
+  MapLayout layout_;
+  MapLoss loss_;
+  Random random_;
+
+  int stage_ = 0;
+  int stage_start_ = 0;  // in steps()
+  std::unique_ptr<Optimizer> optimizer_;
+  Plateau plateau_{1};
+};
+
+// Refuses a synthesis that would not fit, before its image is read or its map measured.
+void require_synthesis_memory(const Compute& compute, const Banks& banks, const MapLayout& layout,
+                              const SynthesisOptions& options);
+
+}  // namespace lowdim

@@ -1,7 +1,0 @@
-#include "lowdim/version.h"
-
-namespace lowdim {
-
-std::string_view version() { return LOWDIM_VERSION; }
-
-}  // namespace lowdim
