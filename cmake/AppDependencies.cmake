@@ -1,8 +1,7 @@
 # The front end's libraries, declared as in Dependencies.cmake.
 if(EMSCRIPTEN)
   # Only a window, its context and its input, by the configuration that SDL ships for Emscripten.
-  lowdim_dependency(sdl
-    INCLUDE include
+  lowdim_dependency(sdl INCLUDE include
     SOURCES src/*.c src/atomic/*.c src/cpuinfo/*.c src/events/*.c src/file/*.c src/joystick/*.c
             src/joystick/dummy/*.c src/joystick/emscripten/*.c src/loadso/dlopen/*.c
             src/locale/*.c src/locale/emscripten/*.c
@@ -20,24 +19,18 @@ else()
   target_link_libraries(lowdim_sdl INTERFACE SDL2::SDL2 OpenGL::GL)
 endif()
 
-lowdim_dependency(imgui
-  INCLUDE . backends
+lowdim_dependency(imgui INCLUDE . backends
   SOURCES imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp
           backends/imgui_impl_sdl2.cpp backends/imgui_impl_opengl3.cpp)
 target_compile_definitions(lowdim_imgui PUBLIC IMGUI_DEFINE_MATH_OPERATORS IMGUI_DISABLE_DEBUG_TOOLS
-  IMGUI_DISABLE_FILE_FUNCTIONS $<$<BOOL:${EMSCRIPTEN}>:IMGUI_IMPL_OPENGL_ES3>)
+  IMGUI_DISABLE_DEFAULT_FONT IMGUI_DISABLE_DEFAULT_SHELL_FUNCTIONS IMGUI_DISABLE_FILE_FUNCTIONS
+  IMGUI_DISABLE_OBSOLETE_FUNCTIONS $<$<BOOL:${EMSCRIPTEN}>:IMGUI_IMPL_OPENGL_ES3>)
 target_link_libraries(lowdim_imgui PUBLIC lowdim_sdl ${CMAKE_DL_LIBS})
-
-lowdim_dependency(implot
-  INCLUDE . SOURCES implot.cpp implot_items.cpp)
-target_compile_definitions(lowdim_implot PRIVATE "IMPLOT_CUSTOM_NUMERIC_TYPES=(float)")
-target_link_libraries(lowdim_implot PUBLIC lowdim_imgui)
 
 # The interface waits on people, so it is built to be small and quick to compile.
 if(EMSCRIPTEN)
   set(lowdim_interface_options -Oz)
-elseif(NOT MSVC)
+else()
   set(lowdim_interface_options $<$<CONFIG:Release>:-O1>)
 endif()
 target_compile_options(lowdim_imgui PRIVATE ${lowdim_interface_options})
-target_compile_options(lowdim_implot PRIVATE ${lowdim_interface_options})

@@ -49,7 +49,7 @@ void draw_row(Scene& scene, const Row& row, float width) {
 
 void draw_logo(const Ui& ui, ImVec2 at) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddEllipseFilled(at + ImVec2(12, 0), 14, 5, ui.colours.accent, -0.7F, 40);
+  list.AddEllipseFilled(at + ImVec2(12, 0), {14, 5}, ui.colours.accent, -0.7F, 40);
   put_text(ui.fonts.strong, ui.colours.text, at + ImVec2(30, 0), "lowdim");
 }
 
@@ -154,9 +154,8 @@ void draw_notices(Scene& scene) {
   for (const Notice& notice : notices) total += height_of(notice) + 8;
   ImGui::SetCursorScreenPos(ImFloor({(screen.x - width) / 2, screen.y - total - 8}));
   const ImVec2 extent = GImGui->CurrentWindow->DC.CursorMaxPos;
-  ImGui::BeginChild(
-      "notices", {width, total}, 0,
-      ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NavFlattened | ImGuiWindowFlags_NoBackground);
+  ImGui::BeginChild("notices", {width, total}, ImGuiChildFlags_NavFlattened,
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoBackground);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   for (const Notice& notice : notices) {
     const ImRect area = place(width, height_of(notice));

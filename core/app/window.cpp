@@ -2,7 +2,6 @@
 
 #include <imgui_impl_opengl3.h>
 #include <imgui_impl_sdl2.h>
-#include <implot.h>
 
 #include <algorithm>
 #include <utility>
@@ -41,7 +40,7 @@ Window::Window(App& app, int width, int height, float scale, Uint32 flags)
   if (!context_) throw Error("no window with OpenGL 3 could be opened: {}", SDL_GetError());
 
   ImGui::CreateContext();
-  ImPlot::CreateContext();
+  ui_.fonts = load_fonts();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
   GImGui->ConfigNavWindowingKeyNext = GImGui->ConfigNavWindowingKeyPrev = 0;
@@ -54,7 +53,6 @@ Window::~Window() {
   renderer_.reset();
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplSDL2_Shutdown();
-  ImPlot::DestroyContext();
   ImGui::DestroyContext();
   SDL_GL_DeleteContext(context_);
   SDL_DestroyWindow(window_);
@@ -115,12 +113,7 @@ void Window::begin_frame() {
   }
   scaled_events_ = GImGui->InputEventsNextEventId;
 
-  const float density = std::max(1.0F, io.DisplayFramebufferScale.x);
-  if (!ui_.fonts.body || std::abs(density - ui_.density) > 0.02F) {
-    load_fonts(ui_, density);
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
-  }
-  ui_.density = density;
+  set_density(ui_, std::max(1.0F, io.DisplayFramebufferScale.x));
   set_theme(ui_, app_.dark());
   ui_.regions.clear();
   ui_.focused.clear();

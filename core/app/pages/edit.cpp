@@ -70,8 +70,7 @@ void draw_histogram(Scene& scene, float width) {
   panel_title(scene.ui, "All the eigenvalues of all the windows", width);
   std::optional<ImRect> area;
   {
-    Plot plot(scene.ui, "##histogram", {width, 170},
-              {"Eigenvalue, as a power of ten", kLowest, kHighest},
+    Plot plot(scene.ui, {width, 170}, {"Eigenvalue, as a power of ten", kLowest, kHighest},
               {.label = "Share", .least = 0, .greatest = 1.25 * tallest, .percent = true});
     plot.bars(before, grey, 1);
     plot.bars(after, scene.ui.colours.accent, 0.7);

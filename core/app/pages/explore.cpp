@@ -46,17 +46,15 @@ void draw_local(Scene& scene, float width) {
   float reach = 1e-6F;
   for (const float value : shown.series("ellipse")) reach = std::max(reach, std::abs(value));
   {
-    Plot plot(scene.ui, "##local", size, across(1.6 * reach), down(1.6 * reach));
+    Plot plot(scene.ui, size, across(1.6 * reach), down(1.6 * reach));
     if (plot.visible()) {
-      ImPlot::PushPlotClipRect();
       const std::size_t every = first.size() / 5000 + 1;
       for (std::size_t i = 0; i < first.size(); i += every) {
         if (weights[i] < 0.03F) continue;
-        ImPlot::GetPlotDrawList()->AddCircleFilled(
+        ImGui::GetWindowDrawList()->AddCircleFilled(
             plot.to_screen(first[i], second[i]), 2.6F,
             faded(scene.ui.colours.accent, 0.12F + 0.8F * weights[i]), 8);
       }
-      ImPlot::PopPlotClipRect();
     }
     plot.outline(shown.series("ellipse"), scene.ui.colours.warm);
   }
@@ -68,7 +66,7 @@ void draw_global(Scene& scene, float width) {
   const double limit = scene.shown.number("limit", 1);
   panel_title(scene.ui, "In the whole image", size.x);
   {
-    Plot plot(scene.ui, "##global", size, across(limit), down(limit));
+    Plot plot(scene.ui, size, across(limit), down(limit));
     const Picture* joint = scene.shown.picture("joint");
     if (joint && plot.visible()) scene.renderer.draw(*joint, {kLogHeat, 2e-6F, 0.03F}, plot.area());
     plot.outline(scene.shown.series("ellipse"), IM_COL32(120, 225, 255, 255));
@@ -101,8 +99,7 @@ void draw_case(Scene& scene, const std::string& name, std::string_view title, fl
   for (const char* each : {"photograph_histogram", "noise_histogram", "scrambled_histogram"}) {
     for (const float share : scene.shown.series(each)) tallest = std::max(tallest, share);
   }
-  Plot plot(scene.ui, "##histogram", {width, 0.75F * plot_height(width) + 20},
-            {"Correlation in a window", 0, 1},
+  Plot plot(scene.ui, {width, 0.75F * plot_height(width) + 20}, {"Correlation in a window", 0, 1},
             {.label = "Windows", .least = 0, .greatest = 1.05 * tallest, .percent = true});
   plot.bars(scene.shown.series(name + "_histogram"), scene.settings.is("case", name)
                                                          ? scene.ui.colours.accent
@@ -113,8 +110,8 @@ void draw_tails(Scene& scene, float width) {
   width = std::min(width, 560.0F);
   panel_title(scene.ui, "One filter, over the whole image", width);
   {
-    Plot plot(scene.ui, "##tails", {width, 190}, across(scene.shown.number("limit", 1)),
-              {"Pixels", 1e-5, 1, ImPlotScale_Log10, true});
+    Plot plot(scene.ui, {width, 190}, across(scene.shown.number("limit", 1)),
+              {"Pixels", 1e-5, 1, Scale::kLog, true});
     plot.bars(scene.shown.series("marginal"), scene.ui.colours.accent);
     plot.line(scene.shown.series("gaussian"), scene.ui.colours.warm);
   }

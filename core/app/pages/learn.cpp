@@ -52,7 +52,7 @@ void draw_term(Scene& scene, const std::string& name, std::string_view title,
       values.empty() ? std::ranges::minmax_result<float>{0, 1} : std::ranges::minmax(values);
   const double margin = 0.06 * (greatest - least) + 1e-3;
   {
-    Plot plot(scene.ui, "##term", {width, 0.8F * plot_height(width) + 20}, step_axis(steps),
+    Plot plot(scene.ui, {width, 0.8F * plot_height(width) + 20}, step_axis(steps),
               error ? log_axis("Error", values, true)
                     : Axis{"Nuclear norm", least - margin, greatest + margin});
     plot.line(steps, values, scene.ui.colours.accent);
@@ -70,9 +70,9 @@ void draw_race(Scene& scene, float width) {
   {
     const auto [least, greatest] =
         own.empty() ? std::ranges::minmax_result<float>{0, 1} : std::ranges::minmax(own);
-    Plot plot(scene.ui, "##race", {width, 0.8F * plot_height(width) + 20}, step_axis(steps),
+    Plot plot(scene.ui, {width, 0.8F * plot_height(width) + 20}, step_axis(steps),
               {"Objective", std::min(1.3 * least, -3.0), std::max(2.0F * greatest, 10.0F),
-               ImPlotScale_SymLog});
+               Scale::kSymmetricLog});
     plot.line(steps, shown.series("rival_objective_curve"), scaled ? colours.warm : colours.accent);
     plot.line(steps, own, scaled ? colours.accent : colours.warm);
   }
@@ -88,8 +88,8 @@ void draw_spectrum(Scene& scene, float width) {
   }
   panel_title(scene.ui, "The images' spectrum", width);
   {
-    Plot plot(scene.ui, "##spectrum", {width, 0.8F * plot_height(width) + 20},
-              {"Cycles a pixel", 0, 0.5}, log_axis("Amplitude", spectrum));
+    Plot plot(scene.ui, {width, 0.8F * plot_height(width) + 20}, {"Cycles a pixel", 0, 0.5},
+              log_axis("Amplitude", spectrum));
     plot.line(frequencies, spectrum, scene.ui.colours.accent);
   }
   caption(scene.ui, "Low frequencies would swamp a plain gradient.", width);

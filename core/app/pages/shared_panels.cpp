@@ -114,9 +114,9 @@ void draw_eigenvalues(Scene& scene, float width) {
   const std::span unedited = scene.shown.series("unedited_eigenvalues");
   {
     Plot plot(
-        scene.ui, "##eigenvalues", {width, plot_height(width)},
+        scene.ui, {width, plot_height(width)},
         {"Largest first", 0.5, static_cast<double>(std::max<std::size_t>(values.size(), 2)) + 0.5},
-        {"Variance", 1e-7, 1, ImPlotScale_Log10});
+        {"Variance", 1e-7, 1, Scale::kLog});
     plot.bars(unedited, faded(scene.ui.colours.muted, 0.35F), 0.8);
     plot.bars(values, scene.ui.colours.accent, unedited.empty() ? 0.8 : 0.55);
     if (floor > 0)

@@ -45,8 +45,7 @@ void draw_progress(Scene& scene, float width) {
   both.insert(both.end(), errors.begin(), errors.end());
   panel_title(scene.ui, "Progress", width);
   {
-    Plot plot(scene.ui, "##progress", {width, 170}, step_axis(steps),
-              log_axis("Distance", both, true));
+    Plot plot(scene.ui, {width, 170}, step_axis(steps), log_axis("Distance", both, true));
     plot.line(steps, mismatches, scene.ui.colours.accent);
     plot.line(steps, errors, scene.ui.colours.warm);
   }

@@ -58,12 +58,13 @@ int Target::key_step(ImGuiKey less, ImGuiKey more) const {
   const ImGuiID id = ImGui::GetFocusID();
   // Owning the keys keeps them from moving the focus.
   for (const ImGuiKey key : {less, more}) ImGui::SetKeyOwner(key, id);
-  return (ImGui::IsKeyPressed(more, id, ImGuiInputFlags_Repeat) ? 1 : 0) -
-         (ImGui::IsKeyPressed(less, id, ImGuiInputFlags_Repeat) ? 1 : 0);
+  return (ImGui::IsKeyPressed(more, ImGuiInputFlags_Repeat, id) ? 1 : 0) -
+         (ImGui::IsKeyPressed(less, ImGuiInputFlags_Repeat, id) ? 1 : 0);
 }
 
 Target target(Ui& ui, const std::string& name, ImVec2 size, Region::Grab grab, float rounding) {
-  const bool pressed = ImGui::InvisibleButton(name.c_str(), ImMax(size, {1, 1}));
+  const bool pressed =
+      ImGui::InvisibleButton(name.c_str(), ImMax(size, {1, 1}), ImGuiButtonFlags_EnableNav);
   const Target result{{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()},
                       pressed,
                       ImGui::IsItemHovered(ImGuiHoveredFlags_NoNavOverride),
@@ -181,13 +182,13 @@ void tooltip(Ui& ui, std::string_view text) {
   if (!by_keyboard && !by_pointer) return;
   if (by_pointer && GImGui->HoveredIdNotActiveTimer < kDelay) return ui.wake_in(kDelay / 3);
 
-  ImFont* font = ui.fonts.small;
+  const Font font = ui.fonts.small;
   const ImVec2 size(text_width(font, text) + 16, 26);
   const float left = std::min(ImGui::GetItemRectMin().x, io.DisplaySize.x - size.x - 14);
   const ImVec2 corner(std::max(left, 4.0F), ImGui::GetItemRectMax().y + 6);
   ImDrawList& list = *ImGui::GetForegroundDrawList();
   list.AddRectFilled(corner, corner + size, ui.colours.text, 5);
-  list.AddText(font, font->FontSize, corner + ImVec2(8, 5), ui.colours.page, text.data(),
+  list.AddText(font.face, font.size, corner + ImVec2(8, 5), ui.colours.page, text.data(),
                text.data() + text.size());
 }
 

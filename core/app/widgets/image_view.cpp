@@ -202,7 +202,7 @@ void tile(Scene& scene, std::string_view picture, const Paint& paint, const ImRe
 
 void ramp_legend(Scene& scene, Paint::Kind kind, std::string_view low, std::string_view high,
                  float width) {
-  ImFont* font = scene.ui.fonts.small;
+  const Font font = scene.ui.fonts.small;
   gap(5);
   const ImRect area = place(width, 19);
   const float middle = area.GetCenter().y;

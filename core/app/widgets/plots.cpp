@@ -2,26 +2,51 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "app/widgets/text.h"
 #include "app/words.h"
+#include "lowdim/format.h"
 
 namespace lowdim::app {
 namespace {
 
-int format_tick(double value, char* text, int size, void* data) {
-  const bool as_percent = static_cast<const Axis*>(data)->percent;
-  if (std::abs(value) < 1e-12) value = 0;
-  if (as_percent) return std::snprintf(text, size, "%g%%", 100 * value);
-  return std::snprintf(text, size, "%s",
-                       (value >= 1000 ? with_commas(value) : short_number(value)).c_str());
+constexpr ImVec2 kPadding{16, 7};  // for the numbers at the ends of the axes
+constexpr ImVec2 kLabelGap{4, 3};
+
+Axis drawable(Axis axis) {
+  if (!(axis.greatest > axis.least) || !std::isfinite(axis.greatest - axis.least)) {
+    axis.least = 0.1;
+    axis.greatest = 1;
+  }
+  return axis;
 }
 
-// ImPlot crowds a small plot with ticks, and gives a short logarithmic axis none.
+double scaled(Scale scale, double value) {
+  if (scale == Scale::kLog) return std::log10(std::max(value, DBL_MIN));
+  return scale == Scale::kSymmetricLog ? std::asinh(value / 2) : value;
+}
+
+// From 0 at the left or the bottom, to 1 at the other end.
+float along(const Axis& axis, double value) {
+  const double least = scaled(axis.scale, axis.least);
+  const double part =
+      (scaled(axis.scale, value) - least) / (scaled(axis.scale, axis.greatest) - least);
+  // A point further out would cost the line that leads to it its precision.
+  return static_cast<float>(std::clamp(axis.inverted ? 1 - part : part, -100.0, 100.0));
+}
+
+std::string tick_label(const Axis& axis, double value) {
+  if (!axis.numbered) return "";
+  if (std::abs(value) < 1e-12) value = 0;
+  if (axis.percent) return formatted("{:g}%", 100 * value);
+  return value >= 1000 ? with_commas(value) : short_number(value);
+}
+
+// Round numbers on the axis, at most about `most` of them.
 std::vector<double> ticks(const Axis& axis, double most) {
+  most = std::max(most, 2.5);
   std::vector<double> values;
-  if (axis.scale != ImPlotScale_Linear) {
+  if (axis.scale != Scale::kLinear) {
     const int first =
         axis.least > 0 ? static_cast<int>(std::ceil(std::log10(axis.least) - 1e-6)) : 1;
     const int last = static_cast<int>(std::floor(std::log10(axis.greatest) + 1e-6));
@@ -43,19 +68,15 @@ std::vector<double> ticks(const Axis& axis, double most) {
   return values;
 }
 
-void set_up(ImAxis which, Axis& axis, double most_ticks) {
-  if (!(axis.greatest > axis.least) || !std::isfinite(axis.greatest - axis.least)) {
-    axis.least = 0.1;
-    axis.greatest = 1;
-  }
-  ImPlot::SetupAxis(which, axis.label,
-                    ImPlotAxisFlags_NoHighlight | (axis.inverted ? ImPlotAxisFlags_Invert : 0) |
-                        (axis.numbered ? 0 : ImPlotAxisFlags_NoTickLabels));
-  ImPlot::SetupAxisScale(which, axis.scale);
-  ImPlot::SetupAxisLimits(which, axis.least, axis.greatest, ImPlotCond_Always);
-  ImPlot::SetupAxisFormat(which, format_tick, &axis);
-  const std::vector<double> values = ticks(axis, std::max(most_ticks, 2.5));
-  ImPlot::SetupAxisTicks(which, values.data(), static_cast<int>(values.size()));
+// Reads upwards, centred on `at`. It is laid out across and then turned, so it must not be clipped
+// before that.
+void put_upright_text(Font font, ImU32 colour, ImVec2 at, const char* text) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const int first = list.VtxBuffer.Size;
+  font.face->RenderText(&list, font.size, {0, 0}, colour, {-FLT_MAX, -FLT_MAX, FLT_MAX, FLT_MAX},
+                        text, nullptr);
+  const ImVec2 middle = ImFloor(ImVec2(text_width(font, text), font.size) / 2);
+  ImGui::ShadeVertsTransformPos(&list, first, list.VtxBuffer.Size, middle, 0, -1, ImFloor(at));
 }
 
 }  // namespace
@@ -69,75 +90,95 @@ Axis log_axis(const char* label, std::span<const float> values, bool percent) {
   }
   if (greatest == 0) least = greatest = 0.5F;
   return {label, std::pow(10, std::floor(std::log10(least))),
-          std::pow(10, std::floor(std::log10(greatest)) + 1), ImPlotScale_Log10, percent};
+          std::pow(10, std::floor(std::log10(greatest)) + 1), Scale::kLog, percent};
 }
 
 Axis step_axis(std::span<const float> steps) {
-  return {"Step", 1, std::max(10.0F, steps.empty() ? 0 : steps.back()), ImPlotScale_Log10};
+  return {"Step", 1, std::max(10.0F, steps.empty() ? 0 : steps.back()), Scale::kLog};
 }
 
-Plot::Plot(const Ui& ui, const char* name, ImVec2 size, const Axis& x, const Axis& y)
-    : x_(x), y_(y) {
-  ImGui::PushFont(ui.fonts.small);
-  ImGui::PushItemFlag(ImGuiItemFlags_NoNav, true);
-  // The padding is not wanted on the left.
-  const float padding = ImPlot::GetStyle().PlotPadding.x;
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() - padding);
-  size.x += padding;
-  visible_ = ImPlot::BeginPlot(
-      name, size,
-      ImPlotFlags_CanvasOnly | ImPlotFlags_NoChild | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame);
+Plot::Plot(const Ui& ui, ImVec2 size, const Axis& x, const Axis& y)
+    : x_(drawable(x)), y_(drawable(y)) {
+  const Font font = ui.fonts.small;
+  const ImRect frame = place(size.x, size.y);
+  const std::vector<double> levels = ticks(y_, size.y / 38);
+  float numbers_width = 0;
+  for (const double level : levels) {
+    numbers_width = std::max(numbers_width, text_width(font, tick_label(y_, level)));
+  }
+  const float rows_below = x_.numbered ? 2 : 1;
+  area_ = {ui.snapped(frame.Min + ImVec2(font.size + numbers_width + 2 * kLabelGap.x, kPadding.y)),
+           ui.snapped(frame.Max - kPadding - ImVec2(0, rows_below * (font.size + kLabelGap.y)))};
+  visible_ = ImGui::IsItemVisible();
   if (!visible_) return;
-  set_up(ImAxis_X1, x_, size.x / 62);
-  set_up(ImAxis_Y1, y_, size.y / 38);
-  ImPlot::SetupFinish();
+
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImU32 ink = ui.colours.muted;
+  list.AddRectFilled(area_.Min, area_.Max, ui.colours.card);
+  for (const double value : ticks(x_, (size.x + kPadding.x) / 62)) {
+    const float at = ui.snapped(to_screen(value, y_.least)).x;
+    list.AddRectFilled({at, area_.Min.y}, {at + 1, area_.Max.y}, ui.colours.line);
+    put_text(font, ink, {at, area_.Max.y + kLabelGap.y}, tick_label(x_, value), {0.5F, 0});
+  }
+  for (const double level : levels) {
+    const float at = ui.snapped(to_screen(x_.least, level)).y;
+    list.AddRectFilled({area_.Min.x, at}, {area_.Max.x, at + 1}, ui.colours.line);
+    put_text(font, ink, {area_.Min.x - kLabelGap.x, at}, tick_label(y_, level), {1, 0.5F});
+  }
+  put_text(font, ink, {area_.GetCenter().x, frame.Max.y - kPadding.y}, x_.label, {0.5F, 1});
+  put_upright_text(font, ink, {frame.Min.x + font.size / 2, area_.GetCenter().y}, y_.label);
+  ImGui::PushClipRect(area_.Min, area_.Max, true);
 }
 
 Plot::~Plot() {
-  if (visible_) ImPlot::EndPlot();
-  ImGui::PopItemFlag();
-  ImGui::PopFont();
+  if (visible_) ImGui::PopClipRect();
 }
 
-ImRect Plot::area() const {
-  return {ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()};
+ImVec2 Plot::to_screen(double x, double y) const {
+  return area_.GetBL() + area_.GetSize() * ImVec2(along(x_, x), -along(y_, y));
+}
+
+// Steps shorter than a point are left out, because a draw list holds only 65,536 vertices.
+void Plot::extend_path(double x, double y) const {
+  if (std::isnan(x) || std::isnan(y)) return;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImVec2 point = to_screen(x, y);
+  if (list._Path.empty() || ImLengthSqr(point - list._Path.back()) >= 1) list.PathLineTo(point);
 }
 
 void Plot::line(std::span<const float> xs, std::span<const float> ys, ImU32 colour) {
   if (!visible_) return;
-  ImPlot::SetNextLineStyle(ImColor(colour));
-  ImPlot::PlotLine("##", xs.data(), ys.data(), static_cast<int>(std::min(xs.size(), ys.size())));
+  for (std::size_t i = 0; i < std::min(xs.size(), ys.size()); ++i) extend_path(xs[i], ys[i]);
+  ImGui::GetWindowDrawList()->PathStroke(colour, 0, 2);
 }
 
 void Plot::line(std::span<const float> values, ImU32 colour, float weight) {
   if (!visible_ || values.empty()) return;
   const double pitch = (x_.greatest - x_.least) / static_cast<double>(values.size());
-  ImPlot::SetNextLineStyle(ImColor(colour), weight);
-  ImPlot::PlotLine("##", values.data(), static_cast<int>(values.size()), pitch,
-                   x_.least + pitch / 2);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    extend_path(x_.least + pitch * (static_cast<double>(i) + 0.5), values[i]);
+  }
+  ImGui::GetWindowDrawList()->PathStroke(colour, 0, weight);
 }
 
 void Plot::bars(std::span<const float> values, ImU32 colour, double fullness) {
   if (!visible_) return;
   const double pitch = (x_.greatest - x_.least) / static_cast<double>(values.size());
-  ImPlot::PushPlotClipRect();
   double middle = x_.least + pitch / 2;
   for (const float value : values) {
     if (value > y_.least) {
-      ImPlot::GetPlotDrawList()->AddRectFilled(to_screen(middle - fullness * pitch / 2, value),
-                                               to_screen(middle + fullness * pitch / 2, y_.least),
-                                               colour);
+      ImGui::GetWindowDrawList()->AddRectFilled(to_screen(middle - fullness * pitch / 2, value),
+                                                to_screen(middle + fullness * pitch / 2, y_.least),
+                                                colour);
     }
     middle += pitch;
   }
-  ImPlot::PopPlotClipRect();
 }
 
 void Plot::outline(std::span<const float> points, ImU32 colour) {
-  if (!visible_ || points.empty()) return;
-  ImPlot::SetNextLineStyle(ImColor(colour));
-  ImPlot::PlotLine("##", &points[0], &points[1], static_cast<int>(points.size() / 2), 0, 0,
-                   2 * sizeof(float));
+  if (!visible_) return;
+  for (std::size_t i = 0; i + 1 < points.size(); i += 2) extend_path(points[i], points[i + 1]);
+  ImGui::GetWindowDrawList()->PathStroke(colour, 0, 2);
 }
 
 void legend(const Ui& ui, std::initializer_list<Key> keys, float width) {

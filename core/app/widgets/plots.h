@@ -1,18 +1,19 @@
 #pragma once
 
-#include <implot.h>
-
 #include <span>
 
 #include "app/widgets/ui.h"
 
 namespace lowdim::app {
 
+// The symmetric logarithm is linear around zero, and so takes both signs.
+enum class Scale { kLinear, kLog, kSymmetricLog };
+
 struct Axis {
   const char* label;
   double least;
   double greatest;
-  ImPlotScale scale = ImPlotScale_Linear;
+  Scale scale = Scale::kLinear;
   bool percent = false;
   bool numbered = true;
   bool inverted = false;
@@ -22,10 +23,11 @@ struct Axis {
 Axis log_axis(const char* label, std::span<const float> values, bool percent = false);
 Axis step_axis(std::span<const float> steps);
 
-// An ImPlot plot that takes no input, for as long as this lives. Off the screen, it draws nothing.
+// Axes with a grid, which take a place in the layout. For as long as this lives, whatever is drawn
+// is clipped to them. Off the screen, it draws nothing.
 class Plot {
  public:
-  Plot(const Ui& ui, const char* name, ImVec2 size, const Axis& x, const Axis& y);
+  Plot(const Ui& ui, ImVec2 size, const Axis& x, const Axis& y);
   ~Plot();
   Plot(const Plot&) = delete;
   Plot& operator=(const Plot&) = delete;
@@ -41,13 +43,16 @@ class Plot {
   // Points are x₀, y₀, x₁, y₁, …
   void outline(std::span<const float> points, ImU32 colour);
 
-  // Inside the axes, on the screen. These two need a visible plot.
-  ImRect area() const;
-  ImVec2 to_screen(double x, double y) const { return ImPlot::PlotToPixels(x, y); }
+  // Inside the axes, on the screen.
+  ImRect area() const { return area_; }
+  ImVec2 to_screen(double x, double y) const;
 
  private:
+  void extend_path(double x, double y) const;
+
   Axis x_;
   Axis y_;
+  ImRect area_;
   bool visible_;
 };
 

@@ -5,14 +5,13 @@
 namespace lowdim::app {
 namespace {
 
-float line_height(const ImFont* font) {
-  return std::round(font->FontSize * (font->FontSize > 24 ? 1.02F : 1.2F));
-}
+float line_height(Font font) { return std::round(font.size * (font.size > 24 ? 1.02F : 1.2F)); }
 
-std::vector<std::string_view> wrapped(ImFont* font, std::string_view text, float width) {
+std::vector<std::string_view> wrapped(Font font, std::string_view text, float width) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    const char* end = font->CalcWordWrapPositionA(1, text.data(), text.data() + text.size(), width);
+    const char* end =
+        font.face->CalcWordWrapPosition(font.size, text.data(), text.data() + text.size(), width);
     lines.push_back(text.substr(0, std::max<std::size_t>(end - text.data(), 1)));
     text.remove_prefix(std::min(text.find_first_not_of(' ', lines.back().size()), text.size()));
   }
@@ -21,38 +20,38 @@ std::vector<std::string_view> wrapped(ImFont* font, std::string_view text, float
 
 }  // namespace
 
-float text_width(ImFont* font, std::string_view text) {
+float text_width(Font font, std::string_view text) {
   if (text.empty()) return 0;
-  return font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, text.data(), text.data() + text.size()).x;
+  return font.face->CalcTextSizeA(font.size, FLT_MAX, 0, text.data(), text.data() + text.size()).x;
 }
 
-void put_text(ImFont* font, ImU32 colour, ImVec2 at, std::string_view text, ImVec2 anchor) {
+void put_text(Font font, ImU32 colour, ImVec2 at, std::string_view text, ImVec2 anchor) {
   if (text.empty()) return;
-  const ImVec2 corner = at - anchor * ImVec2(text_width(font, text), font->FontSize);
-  ImGui::GetWindowDrawList()->AddText(font, font->FontSize, corner + ImVec2(0.5F, 0.5F), colour,
+  const ImVec2 corner = at - anchor * ImVec2(text_width(font, text), font.size);
+  ImGui::GetWindowDrawList()->AddText(font.face, font.size, corner + ImVec2(0.5F, 0.5F), colour,
                                       text.data(), text.data() + text.size());
 }
 
-std::string shortened(ImFont* font, std::string_view text, float width) {
+std::string shortened(Font font, std::string_view text, float width) {
   if (text_width(font, text) <= width + 0.5F) return std::string(text);
   const char* end = nullptr;
-  font->CalcTextSizeA(font->FontSize, width - text_width(font, "…"), 0, text.data(),
-                      text.data() + text.size(), &end);
+  font.face->CalcTextSizeA(font.size, width - text_width(font, "…"), 0, text.data(),
+                           text.data() + text.size(), &end);
   return std::string(text.substr(0, end - text.data())) + "…";
 }
 
-float paragraph_height(ImFont* font, std::string_view text, float width) {
+float paragraph_height(Font font, std::string_view text, float width) {
   return line_height(font) * static_cast<float>(wrapped(font, text, width).size());
 }
 
-void put_paragraph(ImFont* font, ImU32 colour, ImVec2 at, std::string_view text, float width) {
+void put_paragraph(Font font, ImU32 colour, ImVec2 at, std::string_view text, float width) {
   for (const std::string_view line : wrapped(font, text, width)) {
     put_text(font, colour, {at.x, at.y + line_height(font) / 2}, line);
     at.y += line_height(font);
   }
 }
 
-void paragraph(ImFont* font, ImU32 colour, std::string_view text, float width) {
+void paragraph(Font font, ImU32 colour, std::string_view text, float width) {
   put_paragraph(font, colour, place(width, paragraph_height(font, text, width)).Min, text, width);
 }
 

@@ -5,19 +5,18 @@
 // Widgets stack downwards from ImGui's cursor, each within the width that it is given.
 namespace lowdim::app {
 
-float text_width(ImFont* font, std::string_view text);
+float text_width(Font font, std::string_view text);
 
 // One line, which takes no place in the layout. `anchor` is the point of the text that lies at
 // `at`.
-void put_text(ImFont* font, ImU32 colour, ImVec2 at, std::string_view text,
-              ImVec2 anchor = {0, 0.5F});
+void put_text(Font font, ImU32 colour, ImVec2 at, std::string_view text, ImVec2 anchor = {0, 0.5F});
 
 // Cut to fit, with an ellipsis.
-std::string shortened(ImFont* font, std::string_view text, float width);
+std::string shortened(Font font, std::string_view text, float width);
 
-float paragraph_height(ImFont* font, std::string_view text, float width);
-void put_paragraph(ImFont* font, ImU32 colour, ImVec2 at, std::string_view text, float width);
-void paragraph(ImFont* font, ImU32 colour, std::string_view text, float width);
+float paragraph_height(Font font, std::string_view text, float width);
+void put_paragraph(Font font, ImU32 colour, ImVec2 at, std::string_view text, float width);
+void paragraph(Font font, ImU32 colour, std::string_view text, float width);
 
 // Above and below a picture or a plot. `value` stands at the right.
 void panel_title(const Ui& ui, std::string_view title, float width, std::string_view value = "");

@@ -1,7 +1,5 @@
 #include "app/widgets/ui.h"
 
-#include <implot.h>
-
 #include "views/lettering.h"
 
 namespace lowdim::app {
@@ -17,17 +15,12 @@ constexpr Palette kLight{rgb(0xffffff), rgb(0xf6f7f9), rgb(0xe9ebef), rgb(0xd9dc
 constexpr Palette kDark{rgb(0x14161b), rgb(0x1d2027), rgb(0x2b2f39), rgb(0x363b47), rgb(0xe9ebf0),
                         rgb(0xa3aab8), rgb(0x7da6ff), rgb(0x10131a), rgb(0xffa94d), rgb(0xff8f87)};
 
-ImFont* add_font(Weight weight, float size, float density) {
-  static constexpr ImWchar kRanges[] = {0x20,   0xff,   0x394,  0x3c3, 0x2013,
-                                        0x2026, 0x2192, 0x2212, 0};
+ImFont* add_face(Weight weight) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
-  config.RasterizerDensity = density;
-  config.OversampleH = density < 2 ? 2 : 1;
   const ByteView file = font_file(weight);
   return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<std::uint8_t*>(file.data()),
-                                                    static_cast<int>(file.size()), size, &config,
-                                                    kRanges);
+                                                    static_cast<int>(file.size()), 0, &config);
 }
 
 }  // namespace
@@ -36,11 +29,19 @@ ImU32 faded(ImU32 colour, float opacity) {
   return (colour & ~IM_COL32_A_MASK) | static_cast<ImU32>(255 * opacity) << IM_COL32_A_SHIFT;
 }
 
-void load_fonts(Ui& ui, float density) {
-  ImGui::GetIO().Fonts->Clear();
+Fonts load_fonts() {
+  ImFont* regular = add_face(Weight::kRegular);
+  ImFont* semibold = add_face(Weight::kSemiBold);
+  return {.body = {regular, 18},
+          .small = {regular, 15},
+          .strong = {semibold, 17},
+          .title = {semibold, 31}};
+}
+
+// ImGui passes the density only to a face that is pushed, and we draw with ours directly.
+void set_density(Ui& ui, float density) {
   ui.density = density;
-  ui.fonts = {add_font(Weight::kRegular, 18, density), add_font(Weight::kRegular, 15.5F, density),
-              add_font(Weight::kSemiBold, 17, density), add_font(Weight::kSemiBold, 31, density)};
+  for (ImFont* face : ImGui::GetIO().Fonts->Fonts) face->CurrentRasterizerDensity = density;
 }
 
 void set_theme(Ui& ui, bool dark) {
@@ -55,19 +56,6 @@ void set_theme(Ui& ui, bool dark) {
   style.Colors[ImGuiCol_ScrollbarGrab] = ImColor(colours.line);
   style.Colors[ImGuiCol_ScrollbarGrabHovered] = ImColor(colours.muted);
   style.Colors[ImGuiCol_ScrollbarGrabActive] = ImColor(colours.muted);
-
-  ImPlotStyle& plot = ImPlot::GetStyle();
-  plot.PlotPadding = {16, 7};  // for the labels at the ends of the axes
-  plot.LabelPadding = {4, 3};
-  plot.PlotBorderSize = 0;
-  plot.PlotMinSize = {40, 40};
-  plot.MajorTickLen = plot.MinorTickLen = {0, 0};
-  plot.MinorAlpha = 0.7F;
-  plot.LineWeight = 2;
-  plot.Colors[ImPlotCol_FrameBg] = ImColor(0U);
-  plot.Colors[ImPlotCol_PlotBg] = ImColor(colours.card);
-  plot.Colors[ImPlotCol_AxisGrid] = ImColor(colours.line);
-  plot.Colors[ImPlotCol_AxisText] = ImColor(colours.muted);
 }
 
 }  // namespace lowdim::app

@@ -23,11 +23,16 @@ struct Palette {
   ImU32 error;
 };
 
+struct Font {
+  ImFont* face;
+  float size;
+};
+
 struct Fonts {
-  ImFont* body;
-  ImFont* small;
-  ImFont* strong;
-  ImFont* title;
+  Font body;
+  Font small;
+  Font strong;
+  Font title;
 };
 
 // Something that can be used, and where it is on the screen.
@@ -59,9 +64,11 @@ struct Ui {
   }
 };
 
-// Also styles ImGui and ImPlot.
+Fonts load_fonts();
+void set_density(Ui& ui, float density);
+
+// Also styles ImGui.
 void set_theme(Ui& ui, bool dark);
-void load_fonts(Ui& ui, float density);
 
 ImU32 faded(ImU32 colour, float opacity);
 
