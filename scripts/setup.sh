@@ -8,6 +8,13 @@ export PYTHONDONTWRITEBYTECODE=1
 say() { echo "dev: $*" >&2; }
 fail() { say "$*"; exit 1; }
 has() { command -v "$1" >/dev/null; }
+on_debian() { grep -qsx ID=debian /etc/os-release; }
+
+# The first dotted number in a tool's answer to --version, or nothing.
+version_of() { "$1" --version 2>/dev/null | grep -oE '[0-9]+(\.[0-9]+)+' | sed -n 1p || true; }
+
+# is_new TOOL LEAST_VERSION
+is_new() { printf '%s\n' "$2" "$(version_of "$1")" | sort -CV; }
 
 # Elsewhere than on Debian and its kin, the user installs the equivalents (docs/building.md).
 need_packages() {
@@ -30,6 +37,29 @@ need_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# need_conda NAME PACKAGE...
+need_conda() {
+  local prefix=$cache/$1
+  shift
+  [[ -e $prefix/.complete ]] && return 0
+  say "installing $* into $prefix"
+  micromamba create -q -y -p "$prefix" -c conda-forge "$@" >&2
+  touch "$prefix/.complete"
+}
+
+# need_newer TOOL NAME LEAST_VERSION CONDA_PACKAGE...
+# Installs conda-forge's build of a tool that is missing or too old, and sets $prefix to its folder.
+need_newer() {
+  local found
+  found=$(version_of "$1")
+  prefix=$cache/$1-$3
+  [[ ! -e $prefix/.complete ]] || return 0
+  say "lowdim needs $2 $3 or later, and '$1' is ${found:-missing}"
+  has micromamba || fail "install micromamba, with which ./dev gets that and its other tools:" \
+    "https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"
+  need_conda "$1-$3" "${@:4}"
+}
+
 # debian_apt TOOL ARGUMENT... runs it on Debian's source packages, leaving the system's own apt
 # configuration alone.
 debian_apt() {
@@ -41,7 +71,7 @@ debian_apt() {
 # Fetches the lists of source packages from the mirror that apt uses, once in a run.
 need_debian_lists() {
   [[ -z ${debian_mirror:-} ]] || return 0
-  grep -qsx ID=debian /etc/os-release || return 1
+  on_debian || return 1
   # shellcheck disable=SC2016  # apt expands them
   debian_mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' \
     'Created-By: Packages' 'Component: main' |
@@ -100,15 +130,36 @@ need_sources() {
   done
 }
 
+# A compiler that is named in CXX, and any Clang, is left to CMake to judge.
+need_gcc() {
+  local prefix
+  if [[ ${CXX:-} ]] || is_new c++ 16 || [[ $(c++ --version 2>&1) == *clang* ]]; then
+    return 0
+  elif has g++-16; then
+    export CC=gcc-16 CXX=g++-16
+  else
+    need_newer c++ GCC 16 gcc=16 gxx=16
+    # It is to use the system's C library, which SDL2 was built for, and not the one that it brings.
+    need_packages libc6-dev
+    export CC="$prefix/bin/gcc --sysroot=/" CXX="$prefix/bin/g++ --sysroot=/"
+  fi
+}
+
 need_compiler() {
-  need_packages ninja-build ccache git
+  local prefix
+  need_gcc
+  if ! is_new cmake 4.4; then
+    need_newer cmake CMake 4.4 cmake=4.4
+    PATH=$prefix/bin:$PATH
+  fi
+  need_packages ninja-build ccache git ca-certificates
   if has ccache; then export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
   need_sources cli11 eigen highway jpeg json kissfft png stb tiff webp xxhash zlib
 }
 
 need_app_sources() {
   need_compiler
-  need_sources doctest imgui implot
+  need_sources doctest imgui
 }
 
 need_desktop() {
@@ -116,28 +167,30 @@ need_desktop() {
   need_packages libsdl2-dev libgl-dev
 }
 
+# Clang would take the headers of the system's GCC, which may be an older one than ours.
+need_clang() {
+  need_app_sources
+  need_packages "$@"
+  LOWDIM_GCC_DIR=$(dirname "$(${CXX:-c++} -print-libgcc-file-name)")
+  export LOWDIM_GCC_DIR
+}
+
 need_node() {
-  has npm || need_packages nodejs npm
+  local prefix
+  if ! is_new node 26; then
+    need_newer node Node.js 26 nodejs=26
+    PATH=$prefix/bin:$PATH
+  fi
   if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
     say "installing the npm packages"
     npm ci --silent >&2
   fi
 }
 
-# need_conda NAME PACKAGE...
-need_conda() {
-  local prefix=$cache/$1
-  shift
-  [[ -e $prefix/.complete ]] && return 0
-  say "installing $* into $prefix"
-  micromamba create -q -y -p "$prefix" -c conda-forge "$@" >&2
-  touch "$prefix/.complete"
-}
-
 # The user's own Emscripten 4, else conda-forge's where there is micromamba, else the official emsdk.
 need_emscripten() {
   need_app_sources
-  need_sources sdl
+  need_sources fmt sdl
   if has emcc && [[ $(emcc -dumpversion) == 4.* ]]; then
     return 0
   elif has micromamba; then
@@ -147,6 +200,7 @@ need_emscripten() {
     export PATH=$cache/emscripten/bin:$PATH EM_BINARYEN_ROOT=$cache/binaryen
   else
     if [[ ! -e $cache/emsdk/.emscripten ]]; then
+      need_packages python3 xz-utils
       say "installing emsdk into $cache/emsdk"
       [[ -d $cache/emsdk ]] ||
         git clone -q --depth 1 https://github.com/emscripten-core/emsdk.git "$cache/emsdk"
@@ -157,10 +211,14 @@ need_emscripten() {
   fi
 }
 
+# Only Debian has these packages: Ubuntu's browsers are snaps.
 need_browser() {
   need_node
-  has chromium || need_packages chromium
+  if ! has chromium && on_debian; then need_packages chromium; fi
+  has chromium || fail "install Chromium, so that 'chromium' is on PATH"
 }
+
+need_other_browsers() { if on_debian; then need_packages firefox-esr webkit2gtk-driver; fi; }
 
 # Sets $python to an interpreter with NumPy and Pillow, for the oracle.
 need_python() {

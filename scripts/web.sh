@@ -6,13 +6,14 @@ need_desktop_tests() { need_packages xvfb xauth xdotool libgl1-mesa-dri; }
 # In a subshell, because conda-forge's Emscripten puts its own python and node on PATH.
 with_emscripten() (
   need_emscripten
+  # Starting emcc takes longer than compiling most C files, so ccache is not to start it twice.
+  export CCACHE_DEPEND=1
   "$@"
 )
 
 build_web() {
   need_node
-  with_emscripten build web
-  with_emscripten build web-threads lowdim_web_engine
+  with_emscripten build web web/all
   node web/build.mjs
 }
 
@@ -20,17 +21,17 @@ serve_web() { exec node web/serve.mjs "$@"; }
 
 # With arguments, which are ctest's, only the wasm tests that they pick.
 test_web() {
-  with_emscripten build web-threads
+  with_emscripten build web
   if (($#)); then
-    ctest --preset web-threads --no-tests=ignore "$@"
+    ctest --preset web --no-tests=ignore "$@"
     return
   fi
-  ctest --preset web-threads
+  ctest --preset web
   build_web
   need_browser
-  need_packages firefox-esr webkit2gtk-driver
-  local suite
-  for suite in tests/javascript/*.test.mjs tests/browser/*.test.mjs; do node "$suite"; done
+  need_other_browsers
+  node --test --test-concurrency=1 --test-timeout=600000 --test-force-exit --test-reporter=spec \
+    tests/javascript/*.test.mjs tests/browser/*.test.mjs
 }
 
 lint_web() {

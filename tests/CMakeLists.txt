@@ -1,13 +1,21 @@
+# In seconds, for each test. It is there to end a hang, and so is far above what any test takes.
+set(time_limit 900)
+if(LOWDIM_SANITIZE)
+  set(time_limit 3600)
+endif()
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(lowdim_tests ${unit_sources})
 lowdim_compile_options(lowdim_tests)
 target_link_libraries(lowdim_tests PRIVATE lowdim_protocol lowdim_doctest lowdim_eigen)
-target_compile_options(lowdim_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)  # builds sooner
+target_compile_options(lowdim_tests PRIVATE -O1)  # builds sooner
 add_test(NAME unit COMMAND lowdim_tests)
+set_tests_properties(unit PROPERTIES TIMEOUT ${time_limit})
 
 if(EMSCRIPTEN)
   # Node starts a thread only when the main one yields, so main() runs on another.
-  target_link_options(lowdim_tests PRIVATE -sPROXY_TO_PTHREAD -sEXIT_RUNTIME -sENVIRONMENT=node,worker)
+  target_link_options(lowdim_tests PRIVATE
+    -pthread -sPROXY_TO_PTHREAD -sEXIT_RUNTIME -sENVIRONMENT=node,worker)
   set_target_properties(lowdim_tests PROPERTIES SUFFIX .cjs)
   return()
 endif()
@@ -28,7 +36,11 @@ foreach(script IN LISTS scripts)
   endif()
   add_test(NAME ${name} COMMAND ${python} -B -m unittest ${script}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES LABELS ${folder}
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT ${time_limit}
     ENVIRONMENT LOWDIM_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
     SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()
+if(LOWDIM_FUZZ)
+  # This leaves room for LOWDIM_FUZZ_SECONDS. Each input has a limit of its own.
+  set_tests_properties(fuzz/fuzzers PROPERTIES TIMEOUT 10800)
+endif()

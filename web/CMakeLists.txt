@@ -8,12 +8,17 @@ target_compile_options(lowdim_views PRIVATE -Os)
 target_compile_options(lowdim_zlib PRIVATE -Os)
 target_compile_definitions(lowdim_zlib PRIVATE DYNAMIC_CRC_TABLE)
 
+# For core/src/format.cpp.
+lowdim_dependency(fmt INCLUDE include)
+target_compile_definitions(lowdim_fmt INTERFACE FMT_HEADER_ONLY FMT_USE_LOCALE=0)
+target_link_libraries(lowdim PRIVATE lowdim_fmt)
+
 function(lowdim_optimize level)
   list(TRANSFORM ARGN REPLACE ".+" ${PROJECT_SOURCE_DIR}/core/src/\\0.cpp)
   file(GLOB sources ${ARGN})
   set_property(SOURCE ${sources} TARGET_DIRECTORY lowdim APPEND PROPERTY COMPILE_OPTIONS ${level})
 endfunction()
-lowdim_optimize(-Oz io/json io/np* io/tiff* model/model_files optimize/state
+lowdim_optimize(-Oz format io/json io/np* io/tiff* model/model_files optimize/state
   jobs/checkpoint jobs/job jobs/options jobs/preparation jobs/resumable_job)
 lowdim_optimize(-Os compute/simd texture/texture_* synthesis/synthesis* learning/training
   io/bmp io/codecs io/jpeg io/metadata image/noise io/png io/pnm io/zip
@@ -22,23 +27,25 @@ lowdim_optimize(-Os compute/simd texture/texture_* synthesis/synthesis* learning
 
 add_library(lowdim_values STATIC EXCLUDE_FROM_ALL bindings/values.cpp)
 lowdim_compile_options(lowdim_values)
+target_compile_options(lowdim_values PRIVATE -Oz)
 target_include_directories(lowdim_values PUBLIC .)
 target_link_libraries(lowdim_values PUBLIC lowdim_engine embind)
 # No code is made from text, so the pages run under a strict content security policy.
 target_link_options(lowdim_values INTERFACE
   -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sMALLOC=emmalloc --no-entry)
 
-add_executable(lowdim_web_engine bindings/engine.cpp)
-lowdim_compile_options(lowdim_web_engine)
-target_link_libraries(lowdim_web_engine PRIVATE lowdim_engine lowdim_values)
-target_link_options(lowdim_web_engine PRIVATE -sENVIRONMENT=web,worker,node)
-if(LOWDIM_WASM_THREADS)
-  set_target_properties(lowdim_web_engine PROPERTIES OUTPUT_NAME engine-threads)
-  # A thread cannot start while its maker is busy, so all are started with the module.
-  target_link_options(lowdim_web_engine PRIVATE -sPTHREAD_POOL_SIZE=Module.helpers)
-else()
-  set_target_properties(lowdim_web_engine PROPERTIES OUTPUT_NAME engine)
-endif()
+add_library(lowdim_web_bindings OBJECT bindings/engine.cpp)
+lowdim_compile_options(lowdim_web_bindings)
+target_compile_options(lowdim_web_bindings PRIVATE -Oz)
+target_link_libraries(lowdim_web_bindings PUBLIC lowdim_engine lowdim_values)
+foreach(name engine engine-threads)
+  add_executable(lowdim_web_${name})
+  set_target_properties(lowdim_web_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(lowdim_web_${name} PRIVATE lowdim_web_bindings)
+  target_link_options(lowdim_web_${name} PRIVATE -sENVIRONMENT=web,worker,node)
+endforeach()
+# A thread cannot start while its maker is busy, so all are started with the module.
+target_link_options(lowdim_web_engine-threads PRIVATE -pthread -sPTHREAD_POOL_SIZE=Module.helpers)
 
 if(LOWDIM_BUILD_APP)
   add_executable(lowdim_web_interface bindings/interface.cpp)
@@ -46,7 +53,7 @@ if(LOWDIM_BUILD_APP)
   lowdim_compile_options(lowdim_web_interface)
   target_compile_options(lowdim_web_interface PRIVATE ${lowdim_interface_options})
   # Not given to the linker, which would build the system's libraries over again.
-  foreach(target lowdim_web_interface lowdim_app lowdim_imgui lowdim_implot lowdim_sdl)
+  foreach(target lowdim_web_interface lowdim_app lowdim_imgui lowdim_sdl)
     target_compile_options(${target} PRIVATE -flto)
   endforeach()
   target_link_libraries(lowdim_web_interface PRIVATE lowdim_app lowdim_values)

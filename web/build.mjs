@@ -1,10 +1,9 @@
 // Puts the site together in build/web/site, which is also the npm package. CMake has run before.
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { execFileSync } from "node:child_process";
+import { cpSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import ts from "typescript";
 
-process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+process.chdir(`${import.meta.dirname}/..`);
 const site = "build/web/site";
 rmSync(site, { recursive: true, force: true });
 
@@ -18,21 +17,10 @@ await build({
   minifySyntax: true,
 });
 
-const { config } = ts.readConfigFile("web/tsconfig.json", ts.sys.readFile);
-const { options } = ts.parseJsonConfigFileContent(config, ts.sys, "web");
-const declarations = { noEmit: false, declaration: true, emitDeclarationOnly: true, noCheck: true };
-ts.createProgram(["web/src/lowdim.ts"], {
-  ...options,
-  ...declarations,
-  outDir: `${site}/types`,
-}).emit();
+execFileSync("node_modules/.bin/tsc", ["-p", "web/tsconfig.types.json"], { stdio: "inherit" });
 
-for (const folder of ["build/web/bin", "build/web-threads/bin"]) {
-  for (const name of readdirSync(folder).filter((file) =>
-    /^(engine|interface).*\.(js|wasm)$/.test(file),
-  )) {
-    cpSync(`${folder}/${name}`, `${site}/${name}`);
-  }
+for (const name of globSync("{engine,interface}*.{js,wasm}", { cwd: "build/web/bin" })) {
+  cpSync(`build/web/bin/${name}`, `${site}/${name}`);
 }
 cpSync("web/pages", site, { recursive: true });
 cpSync("assets/photos", `${site}/photos`, { recursive: true });

@@ -49,7 +49,7 @@ export function serve(folder, headers, port = 0) {
   });
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
+if (import.meta.main) {
   const headers = { ...isolation, "Cache-Control": "no-cache" };
   const port = process.argv[2];
   const { origin } = await serve(site, headers, Number(port ?? 8765)).catch((error) => {

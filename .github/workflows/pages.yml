@@ -1,4 +1,4 @@
-# Publishes the site. In the repository's settings, set the source of Pages to GitHub Actions.
+# Tests and publishes the site. In the repository's settings, set the source of Pages to GitHub Actions.
 name: Pages
 on:
   push:
@@ -12,16 +12,24 @@ concurrency:
   group: pages
 jobs:
   publish:
-    runs-on: ubuntu-24.04
+    runs-on: ubuntu-latest
+    # Debian has the browsers that the tests drive. ./dev gets GCC 16, CMake 4.4 and Node.js 26
+    # through micromamba.
+    container: debian:12
+    timeout-minutes: 90
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - run: sudo apt-get update && sudo apt-get install -y ninja-build ccache libsdl2-dev libgl-dev
-      - run: ./dev build
-      - uses: actions/upload-pages-artifact@v3
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - run: ./dev test
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/web/site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -65,22 +65,26 @@ test("it has threads where our server sends the headers", async (t) => {
   assert.ok((await event(page, "done")).threads >= 2);
 });
 
-test("the engine can be called from another origin, and cancelled within 100 ms", async (t) => {
+// A promise is rejected at once whatever the worker does. That it stopped shows in the next job,
+// which would wait for ever behind this one.
+test("the engine can be called from another origin, and a cancelled job frees it", async (t) => {
   const page = await visit(t, "");
-  const { error, waited, name } = await page.evaluate(async (origin) => {
+  const { name, lateReports, error } = await page.evaluate(async (origin) => {
     const { synthesize } = await import(`${origin}/lowdim.js`);
-    const { report } = await synthesize("my photo.png", { maxSize: 64, steps: 200 });
     const controller = new AbortController();
-    const started = Promise.withResolvers();
-    const job = synthesize("coffee", { signal: controller.signal, onProgress: started.resolve });
-    await started.promise;
-    const time = performance.now();
-    controller.abort();
-    const { name } = await job.catch((reason) => reason);
-    return { error: report.relative_error, waited: performance.now() - time, name };
+    const { signal } = controller;
+    let lateReports = -1;
+    const onProgress = () => {
+      ++lateReports;
+      controller.abort();
+    };
+    const endless = synthesize("coffee", { method: "paper", steps: 1e9, signal, onProgress });
+    const { name } = await endless.catch((reason) => reason);
+    const { report } = await synthesize("my photo.png", { maxSize: 64, steps: 200 });
+    return { name, lateReports, error: report.relative_error };
   }, plain.origin);
-  assert.ok(error < 0.15 && waited < 100);
-  assert.equal(name, "AbortError");
+  assert.deepEqual({ name, lateReports }, { name: "AbortError", lateReports: 0 });
+  assert.ok(error < 0.15, `${error}`);
 });
 
 test("a plain iframe is an equal route", async (t) => {

@@ -49,7 +49,9 @@ test("its types hold a caller to the options", () => {
     run(resolve("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "use.ts");
   };
   check("const width: number = (await synthesize('camera', { window: 8 })).image.width;");
-  assert.throws(() => check("synthesize('camera', { window: 'wide' });"));
+  assert.throws(() => check("synthesize('camera', { window: 'wide' });"), {
+    stdout: /'string' is not assignable to type 'number/,
+  });
 });
 
 test("it synthesizes in a page that Vite built, with threads and without", async (t) => {
@@ -65,7 +67,6 @@ test("it synthesizes under Vite's development server", async (t) => {
   const server = await createServer({
     root,
     logLevel: "silent",
-    optimizeDeps: { exclude: ["lowdim"] },
     server: { host: "127.0.0.1" },
   });
   t.after(() => server.close());

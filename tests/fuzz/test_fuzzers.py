@@ -68,6 +68,7 @@ class Fuzzers(ProgramTest):
                 self.write(f"{name}/{index}", content)
             with self.subTest(name):
                 result = subprocess.run(
-                    [BIN / f"fuzz_{name}", *length, f"-artifact_prefix={BIN.parent}/{name}-", name],
+                    [BIN / f"fuzz_{name}", *length, "-timeout=60",
+                     f"-artifact_prefix={BIN.parent}/{name}-", name],
                     cwd=self.folder, capture_output=True, text=True, errors="replace")
                 self.assertEqual(result.returncode, 0, result.stderr[-5000:])

@@ -145,5 +145,6 @@ test("memory does not grow over 200 jobs", async () => {
     await synthesize(image, { seed, steps: 2, onProgress });
     if (seed % 10 === 0) await assert.rejects(synthesize(image, { rank: 99 }));
   }
+  assert.ok(sizes.length >= 200 && sizes[20] > 0);
   assert.equal(sizes.at(-1), sizes[20]);
 });

@@ -1,5 +1,12 @@
 import { engines, workerScript } from "./files.js";
-import { canShareMemory, inNode, messageOf, nodeModule, usableCores, workerAddress } from "./platform.js";
+import {
+  canShareMemory,
+  inNode,
+  messageOf,
+  nodeModule,
+  usableCores,
+  workerAddress,
+} from "./platform.js";
 import type { Setup } from "./worker.js";
 
 /** core/protocol/engine.h has the requests and their replies. */
