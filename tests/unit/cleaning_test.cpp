@@ -169,9 +169,9 @@ TEST_CASE("an image without noise stays as it is") {
 TEST_CASE("the noise is estimated, also beside a painted border") {
   for (const float deviation : {0.04F, 0.1F, 0.2F}) {
     Image noisy = with_noise(leaves(256, 256), deviation);
-    CHECK(estimate_noise(noisy) / deviation == doctest::Approx(1.05).epsilon(0.05));
+    CHECK(estimate_noise(noisy) / deviation == doctest::Approx(1.05).scale(0).epsilon(0.05));
     std::fill_n(noisy.values.begin(), 256 * 60, 0.5F);
-    CHECK(estimate_noise(noisy) / deviation == doctest::Approx(1.05).epsilon(0.08));
+    CHECK(estimate_noise(noisy) / deviation == doctest::Approx(1.05).scale(0).epsilon(0.08));
   }
 }
 

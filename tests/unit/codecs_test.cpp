@@ -105,7 +105,7 @@ TEST_CASE("reading as the rows arrive equals doing each part afterwards") {
     if (reading.grey) expected = to_grey(expected);
     const Image actual = built(stored, orientation, reading);
     CHECK(largest_difference(actual, shrink_to_fit(expected, *reading.max_size)) < 1e-6);
-    CHECK(statistics(actual).mean == doctest::Approx(statistics(expected).mean));
+    CHECK(statistics(actual).mean == doctest::Approx(statistics(expected).mean).scale(0));
     CHECK(statistics(actual).greatest <= statistics(expected).greatest);
   }
 }

@@ -41,9 +41,10 @@ TEST_CASE("a window's responses have the covariance that the map holds") {
     total += weight;
     ++i;
   }
-  CHECK(product / total == doctest::Approx(map.matrices.at(window.cell, 0, 1)).epsilon(1e-4));
+  CHECK(product / total ==
+        doctest::Approx(map.matrices.at(window.cell, 0, 1)).scale(0).epsilon(1e-4));
   CHECK(window.eigenvalues[0] + window.eigenvalues[1] ==
-        doctest::Approx(window.matrix.at(0, 0) + window.matrix.at(1, 1)));
+        doctest::Approx(window.matrix.at(0, 0) + window.matrix.at(1, 1)).scale(0));
 }
 
 TEST_CASE("stripes are locally correlated, white noise is not, and a flat image has no say") {
@@ -76,10 +77,11 @@ TEST_CASE("the noises keep what they are said to keep") {
   const Image image = stripes();
   const Image noise = with_random_phases(image, random);
   CHECK(relative_error(noise, image) > 0.05);
-  CHECK(statistics(noise).mean == doctest::Approx(statistics(image).mean).epsilon(1e-4));
-  CHECK(statistics(noise).deviation == doctest::Approx(statistics(image).deviation).epsilon(1e-4));
+  CHECK(statistics(noise).mean == doctest::Approx(statistics(image).mean).scale(0).epsilon(1e-4));
+  CHECK(statistics(noise).deviation ==
+        doctest::Approx(statistics(image).deviation).scale(0).epsilon(1e-4));
   CHECK(relative_error(noise_of_equal_error(image, noise, random), image) ==
-        doctest::Approx(relative_error(noise, image)).epsilon(1e-4));
+        doctest::Approx(relative_error(noise, image)).scale(0).epsilon(1e-4));
   CHECK(matched_noise(image, random).pixels() == image.pixels());
 }
 

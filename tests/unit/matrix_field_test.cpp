@@ -86,8 +86,8 @@ TEST_CASE("distances and their gradients agree with Eigen") {
       CHECK((matrix_at(gradient, cell) - 2 * ara).norm() <=
             1e-6 * matrix_at(metric, cell).squaredNorm() * r.norm());
     }
-    CHECK(absolute == doctest::Approx(expected_absolute).epsilon(1e-5));
-    CHECK(whitened == doctest::Approx(expected_whitened).epsilon(1e-5));
+    CHECK(absolute == doctest::Approx(expected_absolute).scale(0).epsilon(1e-5));
+    CHECK(whitened == doctest::Approx(expected_whitened).scale(0).epsilon(1e-5));
   });
 }
 
@@ -97,7 +97,7 @@ TEST_CASE("the windows' own mismatches make up the map's") {
     const MatrixField actual = covariances(shape, 500);
     const MapMismatch mismatch(compute, target);
     CHECK(std::sqrt(energy(mismatch.by_window(actual).values) / shape.cells()) ==
-          doctest::Approx(mismatch(actual)).epsilon(1e-3));
+          doctest::Approx(mismatch(actual)).scale(0).epsilon(1e-3));
     CHECK(mismatch(target) == 0);
   });
 }

@@ -22,7 +22,7 @@ double local_gradient_error(const FilterBank& bank, const Image& crops, double s
   term.set_crops(crops.values);
   std::vector<float> gradient(bank.taps.size());
   const double value = term.add_gradient(bank.taps, 2, gradient);
-  CHECK(value == doctest::Approx(term.value(bank.taps)).epsilon(2e-3));
+  CHECK(value == doctest::Approx(term.value(bank.taps)).scale(0).epsilon(5e-3));
   const auto twice = [&](const std::vector<float>& taps) {
     std::vector<float> ignored(taps.size());
     return 2 * term.add_gradient(taps, 1, ignored);
@@ -77,8 +77,9 @@ TEST_CASE("the spectral terms estimate the exact ones") {
   std::vector<float> gradient(bank.taps.size());
   const ObjectiveTerms estimate = terms.evaluate(bank.taps, {}, gradient);
   const ObjectiveTerms exact = exact_terms(compute, ensemble, bank);
-  CHECK(estimate.reconstruction / exact.reconstruction == doctest::Approx(1).epsilon(0.05));
-  CHECK(estimate.diversity / exact.diversity == doctest::Approx(1).epsilon(0.05));
+  CHECK(estimate.reconstruction / exact.reconstruction ==
+        doctest::Approx(1).scale(0).epsilon(0.05));
+  CHECK(estimate.diversity / exact.diversity == doctest::Approx(1).scale(0).epsilon(0.05));
 }
 
 TEST_CASE("gradient scaling is symmetric, and favours the weak frequencies") {
@@ -92,7 +93,7 @@ TEST_CASE("gradient scaling is symmetric, and favours the weak frequencies") {
   };
   const std::vector<float> a = normal(std::size_t{kKernel} * kKernel, 1);
   const std::vector<float> b = normal(a.size(), 2);
-  CHECK(product(a, b) == doctest::Approx(product(b, a)).epsilon(1e-4));
+  CHECK(product(a, b) == doctest::Approx(product(b, a)).scale(0).epsilon(1e-4));
   const std::vector<float> flat(a.size(), 1);
   std::vector<float> checkered = flat;
   for (std::size_t i = 0; i < a.size(); i += 2) checkered[i] = -1;

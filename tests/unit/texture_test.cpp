@@ -48,7 +48,8 @@ TEST_CASE("a texture's loss does not know where the image's border is") {
   for (int y = 0; y < 40; ++y) {
     for (int x = 0; x < 48; ++x) rolled.at(y, x) = image.at((y + 12) % 40, (x + 20) % 48);
   }
-  CHECK(loss_of(loss, rolled.values) == doctest::Approx(loss_of(loss, image.values)).epsilon(1e-4));
+  CHECK(loss_of(loss, rolled.values) ==
+        doctest::Approx(loss_of(loss, image.values)).scale(0).epsilon(1e-4));
 }
 
 TEST_CASE("the distribution's loss is about the mean square of the moves that would match it") {
