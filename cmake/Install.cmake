@@ -11,22 +11,19 @@ if(TARGET lowdim_desktop)
     DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 endif()
 
-# The library is static, so the libraries that it links come with it.
-get_target_property(linked lowdim LINK_LIBRARIES)
-list(FILTER linked INCLUDE REGEX "^lowdim_")
-set(bundled_headers ${CMAKE_INSTALL_INCLUDEDIR}/lowdim/bundled)
-install(TARGETS lowdim EXPORT lowdim INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${bundled_headers})
-install(TARGETS ${linked} EXPORT lowdim ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/lowdim)
-install(DIRECTORY core/lowdim TYPE INCLUDE FILES_MATCHING PATTERN *.h
-  REGEX "-inl\\.h|/(block_dct|dense|dispatch|jpeg_reader|tiff_file)\\.h" EXCLUDE)
-install(DIRECTORY ${fmt_SOURCE_DIR}/include/fmt ${json_SOURCE_DIR}/include/nlohmann
-  DESTINATION ${bundled_headers})
+if(TARGET lowdim_bundle)
+  install(FILES ${PROJECT_BINARY_DIR}/lib/liblowdim.a TYPE LIB)
+  install(DIRECTORY core/include/lowdim TYPE INCLUDE)
+  target_link_libraries(lowdim_public
+    INTERFACE $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/liblowdim.a>)
+  install(TARGETS lowdim_public EXPORT lowdim INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
-set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lowdim)
-install(EXPORT lowdim NAMESPACE lowdim:: FILE lowdimTargets.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(lowdimConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/lowdimConfig.cmake ${PROJECT_BINARY_DIR}/lowdimConfigVersion.cmake
-  DESTINATION ${package_folder})
+  set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lowdim)
+  install(EXPORT lowdim NAMESPACE lowdim:: FILE lowdimTargets.cmake DESTINATION ${package_folder})
+  write_basic_package_version_file(lowdimConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+  install(FILES cmake/lowdimConfig.cmake ${PROJECT_BINARY_DIR}/lowdimConfigVersion.cmake
+    DESTINATION ${package_folder})
+endif()
 
 install(FILES LICENSE TYPE DOC)
 install(DIRECTORY docs/ examples TYPE DOC)

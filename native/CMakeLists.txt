@@ -12,7 +12,7 @@ add_executable(lowdim_cli ${cli_sources})
 set_target_properties(lowdim_cli PROPERTIES OUTPUT_NAME lowdim)
 lowdim_compile_options(lowdim_cli)
 # The work is all in the library, and parsers are slow to optimize.
-target_compile_options(lowdim_cli PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+target_compile_options(lowdim_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(lowdim_cli PRIVATE lowdim_system lowdim_cli11)
 
 if(LOWDIM_BUILD_APP)

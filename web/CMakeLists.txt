@@ -18,12 +18,11 @@ function(lowdim_optimize level)
   file(GLOB sources ${ARGN})
   set_property(SOURCE ${sources} TARGET_DIRECTORY lowdim APPEND PROPERTY COMPILE_OPTIONS ${level})
 endfunction()
-lowdim_optimize(-Oz format io/json io/np* io/tiff* model/model_files optimize/state
-  jobs/checkpoint jobs/job jobs/options jobs/preparation jobs/resumable_job)
-lowdim_optimize(-Os compute/simd texture/texture_* synthesis/synthesis* learning/training
-  io/bmp io/codecs io/jpeg io/metadata image/noise io/png io/pnm io/zip
-  learning/exact_terms learning/gradient_scaling learning/training_set
-  model/coarse_map model/edits model/filter_spectra)
+lowdim_optimize(-Oz error format io/json io/np* io/tiff* jobs/* model/model_files
+  optimize/checkpoint optimize/solver optimize/state)
+lowdim_optimize(-Os compute/simd image/noise io/bmp io/codecs io/jpeg io/metadata io/png io/pnm io/zip
+  learning/bank_learner learning/exact_terms learning/gradient_scaling learning/training_set
+  model/coarse_map model/edits synthesis/synthesis* texture/texture_*)
 
 add_library(lowdim_values STATIC EXCLUDE_FROM_ALL bindings/values.cpp)
 lowdim_compile_options(lowdim_values)

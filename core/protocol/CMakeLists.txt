@@ -9,7 +9,7 @@ target_link_libraries(lowdim_engine PUBLIC lowdim_protocol)
 foreach(target lowdim_protocol lowdim_engine)
   lowdim_compile_options(${target})
   # The work is all in the library, and JSON code is slow to optimize.
-  if(NOT MSVC AND NOT EMSCRIPTEN)
+  if(NOT EMSCRIPTEN)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
 endforeach()

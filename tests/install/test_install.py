@@ -44,10 +44,22 @@ class Install(ProgramTest):
 
         self.check_example(prefix / "share/doc/lowdim/examples/synthesize",
                            f"-DCMAKE_PREFIX_PATH={prefix}")
-        headers = [path for path in prefix.glob("include/**/*.h") if "bundled" not in path.parts]
+        headers = prefix.glob("include/lowdim/*.h")
         self.write("all.cpp", "".join(f'#include "{path}"\n' for path in headers).encode())
-        self.tool("c++", "-std=c++20", "-fsyntax-only", f"-I{prefix}/include",
-                  f"-I{prefix}/include/lowdim/bundled", "all.cpp")
+        self.tool("c++", "-std=c++23", "-fsyntax-only", f"-I{prefix}/include", "all.cpp")
+        self.assertEqual([path.name for path in prefix.glob("include/*")], ["lowdim"])
+        self.assertFalse([path for path in prefix.glob("include/lowdim/*") if path.is_dir()])
+
+        # A program may link its own libpng or Eigen, so the library defines none of their names.
+        (library,) = prefix.glob("lib*/liblowdim.a")
+        names = self.tool("nm", "--defined-only", "--extern-only", "-j", library).split()
+        self.assertIn("png_create_read_struct.lowdim", names)
+        self.assertFalse([name for name in names if not name.endswith(".lowdim") and
+                          (not name.startswith(("_Z", "DW.ref.", "__")) or "5Eigen" in name)])
+
+        # The programs start on a system whose GCC is older than ours.
+        for program in prefix.glob("bin/*"):
+            self.assertNotRegex(self.tool("readelf", "--dynamic", program), r"libstdc\+\+|libgcc_s")
 
     def test_fetch_content(self):
         repository = self.folder / "repository"
