@@ -37,6 +37,11 @@ class Quality(ProgramTest):
             ]
             self.assertLess(oracle.map_mismatch(*maps), 0.002)
 
+    def test_fine_stripes_get_their_sign(self):
+        for mode in ("L", "RGB"):
+            image = pixels(DATA / "kodak/kodim01.png", mode, (360, 40, 488, 168))
+            self.assertLess(oracle.relative_error(self.synthesize(image, 8, 2), image), 0.002)
+
     def test_denoising_is_ahead_of_bm3d(self):
         clean = pixels(DATA / "set12/05.png", "L")
         published_bm3d = 29.25

@@ -75,6 +75,11 @@ TEST_CASE("distances and their gradients agree with Eigen") {
     MatrixField gradient(shape);
     const double absolute = absolute_distance(compute, actual, target, signs);
     const double whitened = whitened_distance(compute, actual, target, metric, &gradient);
+    MatrixField both_sides(shape);
+    MatrixField weighed(shape);
+    const double squares = whiten(compute, actual, &target, metric, both_sides);
+    weigh_entries(compute, actual, &target, metric, weighed);
+    double expected_squares = 0;
     double expected_absolute = 0;
     double expected_whitened = 0;
     for (int cell = 0; cell < shape.cells(); ++cell) {
@@ -82,12 +87,16 @@ TEST_CASE("distances and their gradients agree with Eigen") {
       const Matrix ara = matrix_at(metric, cell) * r * matrix_at(metric, cell);
       expected_absolute += r.cwiseAbs().sum();
       expected_whitened += (ara * r).trace();
+      expected_squares += ara.squaredNorm();
+      CHECK((2 * matrix_at(both_sides, cell) - matrix_at(gradient, cell)).norm() == 0);
+      CHECK(matrix_at(weighed, cell).isApprox(matrix_at(metric, cell).cwiseProduct(r), 1e-6));
       CHECK((matrix_at(signs, cell) - r.cwiseSign()).norm() == 0);
       CHECK((matrix_at(gradient, cell) - 2 * ara).norm() <=
             1e-6 * matrix_at(metric, cell).squaredNorm() * r.norm());
     }
     CHECK(absolute == doctest::Approx(expected_absolute).scale(0).epsilon(1e-5));
     CHECK(whitened == doctest::Approx(expected_whitened).scale(0).epsilon(1e-5));
+    CHECK(squares == doctest::Approx(expected_squares).scale(0).epsilon(1e-5));
   });
 }
 

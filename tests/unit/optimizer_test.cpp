@@ -69,4 +69,17 @@ TEST_CASE("both optimizers find the lowest point of a box without leaving it") {
   }
 }
 
+TEST_CASE("with the inverse curvatures as its preconditioner, L-BFGS needs only a few steps") {
+  const BoxedBowl bowl;
+  const auto precondition = [](std::span<const float> vector, std::span<float> result) {
+    for (std::size_t i = 0; i < vector.size(); ++i)
+      result[i] = vector[i] / static_cast<float>(1 + i % 10);
+  };
+  for (const Simd& simd : available_simd()) {
+    Compute compute(2, simd.name);
+    Lbfgs lbfgs(compute, bowl.start, bowl.box, {5, 0.01, precondition});
+    bowl.check(lbfgs, 6);
+  }
+}
+
 }  // namespace lowdim::test

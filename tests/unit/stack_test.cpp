@@ -59,7 +59,7 @@ TEST_CASE("the gradient through two layers agrees with finite differences") {
       INFO(channels, " channels on ", std::string(simd.name));
       MapLoss loss(compute,
                    analyze(compute, leaves(41, 35, channels), two_layers(), {6, 3, statistic}));
-      loss.set_distance(0.5, 1);
+      loss.set_distance({.whitening = 0.5, .overlap = 0.5});
       const std::vector<float> point = leaves(41, 35, channels, 2).values;
       std::vector<float> gradient(point.size());
       std::vector<float> unused(point.size());

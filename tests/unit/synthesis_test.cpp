@@ -29,6 +29,18 @@ Image rescaled(Image image, float gain, float shift = 0) {
   return image;
 }
 
+// Of the curvature along rows: its mean at the worst place in the stride's period, over the median.
+double grid_strength(const Image& image, int stride) {
+  std::vector<double> sums(stride);
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < (image.width - 2) / stride * stride; ++x) {
+      sums[x % stride] += std::abs(image.at(y, x) - 2 * image.at(y, x + 1) + image.at(y, x + 2));
+    }
+  }
+  std::ranges::sort(sums);
+  return 2 * sums.back() / (sums[stride / 2] + sums[(stride - 1) / 2]);
+}
+
 constexpr Method kMethods[] = {Method::kAuto, Method::kLbfgs, Method::kPaper};
 
 }  // namespace
@@ -58,12 +70,100 @@ TEST_CASE(
     results.push_back(synthesis.image());
     // The solver's own pixels have this map too, so nothing was clipped afterwards.
     CHECK(map_mismatch(compute, results.back(), map) / synthesis.mismatch() ==
-          doctest::Approx(1).epsilon(0.01));
+          doctest::Approx(1).scale(0).epsilon(0.01));
     CHECK(synthesis.mismatch() < 2e-3);
     CHECK(statistics(results.back()).least >= map.source.least);
     CHECK(statistics(results.back()).greatest <= map.source.greatest);
   }
   CHECK(relative_error(results[0], results[1]) > 0.005);
+}
+
+TEST_CASE("each distance's gradient agrees with finite differences") {
+  using enum Distance::Metric;
+  Compute compute(2);
+  for (const int channels : {1, 3}) {
+    for (const Statistic statistic : {Statistic::kCovariance, Statistic::kVariance}) {
+      const Image image = leaves(29, 22, channels);
+      MapLoss loss(compute, analyze(compute, image, builtin_bank(4), {8, 3, statistic}));
+      for (const Distance& distance : {Distance{.overlap = 0.7},
+                                       {.whitening = 0.5},
+                                       {.metric = kEntrywise, .leak = 0.1, .overlap = 2}}) {
+        INFO(channels, " channels, overlap ", distance.overlap);
+        loss.set_distance(distance, 2, 0.01);
+        std::vector<float> point = rescaled(image, static_cast<float>(1 / loss.unit())).values;
+        point.append_range(normal(point.size(), 1, 0.05F));
+        std::vector<float> gradient(point.size());
+        std::vector<float> unused(point.size());
+        loss(point, gradient);
+        const auto value = [&](const std::vector<float>& at) { return loss(at, unused); };
+        CHECK(gradient_error(value, point, gradient, 1e-2) < 5e-3);
+      }
+    }
+  }
+}
+
+TEST_CASE("the luma's map is that of the mean of the channels") {
+  Compute compute(1);
+  const Image image = leaves(33, 27, 3);
+  const SynthesisPart luma =
+      luma_part(analyze(compute, image, builtin_bank(4), {}), image.values, std::nullopt);
+  CHECK(map_mismatch(compute, *luma.start.image, luma.map) < 1e-5);
+}
+
+TEST_CASE("a stuck patch is cut out, with a target that the right pixels have") {
+  Compute compute(1);
+  const Image image = leaves(121, 99);
+  MapLoss loss(compute, analyze(compute, image, builtin_bank(4), {8, 2}));
+  const Image right = rescaled(image, static_cast<float>(1 / loss.unit()));
+  CHECK_FALSE(stuck_part(compute, loss, right.values, std::nullopt));
+
+  Image spoiled = right;
+  for (int x = 100; x < 106; ++x) spoiled.at(50, x) += x % 2 == 0 ? 0.05F : -0.05F;
+  const SynthesisPart part = stuck_part(compute, loss, spoiled.values, std::nullopt).value();
+  CHECK(part.start.image->pixels() < image.pixels() / 3);
+  SynthesisSolver solver(compute, part.map, {.method = Method::kLbfgs, .tolerance = 1e-5},
+                         part.start);
+  solver.run();
+  const double error = relative_error(spoiled, right);
+  part.merge(solver.image(), spoiled.values);
+  CHECK(relative_error(spoiled, right) < error / 10);
+}
+
+TEST_CASE("a default run is matched in a few hundred steps, and from a near start in a few") {
+  Compute compute(2);
+  for (const int channels : {1, 3}) {
+    const Image image = leaves(64, 56, channels);
+    const CovarianceMap map = analyze(compute, image, builtin_bank(4), {});
+    SynthesisSolver first(compute, map, {});
+    first.run();
+    CHECK(first.stop_reason() == StopReason::kMatched);
+    CHECK(first.steps() < 400);
+
+    const CovarianceMap next = analyze(compute, rescaled(image, 0.97F, 0.01F), map.banks, {});
+    SynthesisSolver second(compute, next, {.tolerance = 0.01}, {first.image(), {}});
+    second.run();
+    CHECK(second.stop_reason() == StopReason::kMatched);
+    CHECK(second.steps() < 30);
+  }
+}
+
+TEST_CASE("a picture on a pedestal comes out as well as without it") {
+  Compute compute(2);
+  const Image image = leaves(64, 56);
+  const auto error = [&](float pedestal) {
+    const CovarianceMap map = analyze(compute, rescaled(image, 1, pedestal), builtin_bank(4), {});
+    return relative_error(rescaled(synthesize(compute, map), 1, -pedestal), image);
+  };
+  CHECK(error(100) < 1.2 * error(0));
+}
+
+TEST_CASE("wide windows leave no grid") {
+  Compute compute(2);
+  const Image image = leaves(192, 160);
+  for (const MapSettings& settings : {MapSettings{32, 8}, MapSettings{64, 16}}) {
+    const Image result = synthesize(compute, analyze(compute, image, builtin_bank(4), settings));
+    CHECK(grid_strength(result, settings.stride) < 1.2 * grid_strength(image, settings.stride));
+  }
 }
 
 TEST_CASE("a constant image gives itself") {
@@ -101,8 +201,10 @@ TEST_CASE("synthesis gives the same bits on any number of threads, and after a c
   Compute one(1);
   Compute two(2);
   Compute five(5);
-  for (const MapSettings& settings : {MapSettings{8, 2}, MapSettings{16, 4}}) {
-    const CovarianceMap map = analyze(one, leaves(150, 70), builtin_bank(4), settings);
+  for (const auto& [image, settings] : {std::pair{leaves(150, 70), MapSettings{8, 2}},
+                                        {leaves(150, 70), MapSettings{16, 4}},
+                                        {leaves(50, 34, 3), MapSettings{8, 2}}}) {
+    const CovarianceMap map = analyze(one, image, builtin_bank(4), settings);
     for (const Method method : kMethods) {
       const SynthesisOptions options = briefly(method, 40);
       const Image expected = synthesize(one, map, options);

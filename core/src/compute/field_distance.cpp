@@ -31,14 +31,26 @@ double sum_absolute(const MatrixField& actual, const MatrixField& target, Matrix
   return total;
 }
 
-// Planes from a cell onwards.
+// Planes from a cell onwards, for the product A R A. That is half the gradient of tr(A R A R) if A
+// is a metric, and otherwise the whitened residual, whose squares are summed.
 struct WhitenedRun {
   const float* actual;
   const float* target;
   const float* metric;
-  float* gradient;
+  float* result;
   std::ptrdiff_t pitch;
   int cells;
+  bool is_metric;
+
+  HWY_INLINE Vec residual(std::ptrdiff_t at) const {
+    return target ? load(actual + at) - load(target + at) : load(actual + at);
+  }
+
+  // Stores an entry of the product, and returns what it is multiplied by in the sum.
+  HWY_INLINE Vec keep(Vec product, Vec its_residual, std::ptrdiff_t at) const {
+    if (result) store(is_metric ? product + product : product, result + at);
+    return is_metric ? its_residual : product;
+  }
 };
 
 Vec sum_whitened_diagonal(const WhitenedRun run, int order) {
@@ -46,9 +58,9 @@ Vec sum_whitened_diagonal(const WhitenedRun run, int order) {
   for (int i = 0; i < order; ++i) {
     for (std::ptrdiff_t at = i * run.pitch; at < i * run.pitch + run.cells; at += kLanes) {
       const Vec a = load(run.metric + at);
-      const Vec whitened = a * (load(run.actual + at) - load(run.target + at));
-      sum = hn::MulAdd(whitened, whitened, sum);
-      if (run.gradient) store((a + a) * whitened, run.gradient + at);
+      const Vec residual = run.residual(at);
+      const Vec ara = a * residual * a;
+      sum = hn::MulAdd(ara, run.keep(ara, residual, at), sum);
     }
   }
   return sum;
@@ -91,8 +103,7 @@ HWY_INLINE Vec sum_whitened_full(const WhitenedRun run, int order, Vec* work) {
     std::ptrdiff_t at = cell;
     HWY_UNROLL(4) for (int i = 0; i < order; ++i) {
       HWY_UNROLL(4) for (int j = i; j < order; ++j, at += run.pitch) {
-        residual[i * order + j] = residual[j * order + i] =
-            load(run.actual + at) - load(run.target + at);
+        residual[i * order + j] = residual[j * order + i] = run.residual(at);
         metric[i * order + j] = metric[j * order + i] = load(run.metric + at);
       }
     }
@@ -104,8 +115,9 @@ HWY_INLINE Vec sum_whitened_full(const WhitenedRun run, int order, Vec* work) {
       multiply_rows<kHeight>(order, product, metric, top, [&](int m, int j, Vec ara) LOWDIM_LAMBDA {
         const int i = top + m;
         if (j < i) return;
-        block_sum = hn::MulAdd(i == j ? ara : ara + ara, residual[i * order + j], block_sum);
-        if (run.gradient) store(ara + ara, run.gradient + shape.entry(i, j) * run.pitch + cell);
+        const Vec factor =
+            run.keep(ara, residual[i * order + j], shape.entry(i, j) * run.pitch + cell);
+        block_sum = hn::MulAdd(i == j ? ara : ara + ara, factor, block_sum);
       });
       sum += block_sum;
     });
@@ -113,14 +125,16 @@ HWY_INLINE Vec sum_whitened_full(const WhitenedRun run, int order, Vec* work) {
   return sum;
 }
 
-double sum_whitened(const MatrixField& actual, const MatrixField& target, const MatrixField& metric,
-                    MatrixField* gradient, int first_cell, int end_cell, float* scratch) {
+double sum_whitened(const MatrixField& actual, const MatrixField* target, const MatrixField& metric,
+                    bool is_metric, MatrixField* result, int first_cell, int end_cell,
+                    float* scratch) {
   const WhitenedRun run{actual.plane(0) + first_cell,
-                        target.plane(0) + first_cell,
+                        target ? target->plane(0) + first_cell : nullptr,
                         metric.plane(0) + first_cell,
-                        gradient ? gradient->plane(0) + first_cell : nullptr,
+                        result ? result->plane(0) + first_cell : nullptr,
                         actual.pitch(),
-                        end_cell - first_cell};
+                        end_cell - first_cell,
+                        is_metric};
   const int order = actual.shape().order;
   if (actual.shape().diagonal) return sum_lanes(sum_whitened_diagonal(run, order));
   if (order == 4) {  // the default bank, whose matrices fit in registers
@@ -128,6 +142,20 @@ double sum_whitened(const MatrixField& actual, const MatrixField& target, const 
     return sum_lanes(sum_whitened_full<kHas32Registers ? 4 : 2>(run, 4, work));
   }
   return sum_lanes(sum_whitened_full<kBlockHeight>(run, order, reinterpret_cast<Vec*>(scratch)));
+}
+
+void multiply_entries(const MatrixField& actual, const MatrixField* target,
+                      const MatrixField& weights, MatrixField& result, int first_cell,
+                      int end_cell) {
+  for (int entry = 0; entry < actual.shape().entries(); ++entry) {
+    const float* c = actual.plane(entry);
+    const float* t = target ? target->plane(entry) : nullptr;
+    const float* w = weights.plane(entry);
+    float* z = result.plane(entry);
+    for (int cell = first_cell; cell < end_cell; cell += kLanes) {
+      store(load(w + cell) * (t ? load(c + cell) - load(t + cell) : load(c + cell)), z + cell);
+    }
+  }
 }
 
 }  // namespace lowdim::HWY_NAMESPACE
@@ -138,6 +166,17 @@ namespace lowdim {
 namespace {
 
 int cells_in_run(const MatrixField& field) { return 5120 / field.shape().entries(); }
+
+double multiply_both_sides(Compute& compute, const MatrixField& actual, const MatrixField* target,
+                           const MatrixField& factor, bool is_metric, MatrixField* result) {
+  const auto kernel = LOWDIM_KERNEL(compute, sum_whitened);
+  const std::size_t order = actual.shape().order;
+  return sum_over_cells(
+      compute, actual.shape(), cells_in_run(actual), (2 * order + 4) * order * kMaxLanes,
+      [&](int first, int end, float* scratch) {
+        return kernel(actual, target, factor, is_metric, result, first, end, scratch);
+      });
+}
 
 }  // namespace
 
@@ -152,13 +191,22 @@ double absolute_distance(Compute& compute, const MatrixField& actual, const Matr
 
 double whitened_distance(Compute& compute, const MatrixField& actual, const MatrixField& target,
                          const MatrixField& metric, MatrixField* gradient) {
-  const auto kernel = LOWDIM_KERNEL(compute, sum_whitened);
-  const std::size_t order = actual.shape().order;
-  return sum_over_cells(compute, actual.shape(), cells_in_run(actual),
-                        (2 * order + 4) * order * kMaxLanes,
-                        [&](int first, int end, float* scratch) {
-                          return kernel(actual, target, metric, gradient, first, end, scratch);
-                        });
+  return multiply_both_sides(compute, actual, &target, metric, true, gradient);
+}
+
+double whiten(Compute& compute, const MatrixField& actual, const MatrixField* target,
+              const MatrixField& whitener, MatrixField& result) {
+  return multiply_both_sides(compute, actual, target, whitener, false, &result);
+}
+
+void weigh_entries(Compute& compute, const MatrixField& actual, const MatrixField* target,
+                   const MatrixField& weights, MatrixField& result) {
+  const auto kernel = LOWDIM_KERNEL(compute, multiply_entries);
+  sum_over_cells(compute, actual.shape(), cells_in_run(actual), 0,
+                 [&](int first, int end, float* /*scratch*/) {
+                   kernel(actual, target, weights, result, first, end);
+                   return 0.0;
+                 });
 }
 
 }  // namespace lowdim

@@ -15,4 +15,13 @@ double absolute_distance(Compute& compute, const MatrixField& actual, const Matr
 double whitened_distance(Compute& compute, const MatrixField& actual, const MatrixField& target,
                          const MatrixField& metric, MatrixField* gradient);
 
+// Z = W (C − T) W, for symmetric W, and returns Σ ‖Z‖². Without a target it is W C W. The result
+// may be `actual`.
+double whiten(Compute& compute, const MatrixField& actual, const MatrixField* target,
+              const MatrixField& whitener, MatrixField& result);
+
+// The same with a weight for each entry: Z_ij = w_ij (C − T)_ij.
+void weigh_entries(Compute& compute, const MatrixField& actual, const MatrixField* target,
+                   const MatrixField& weights, MatrixField& result);
+
 }  // namespace lowdim

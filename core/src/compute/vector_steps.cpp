@@ -43,9 +43,23 @@ void descend_chunk(Iterate& iterate, const Box& box, float rate, std::size_t fir
   }
 }
 
+void free_gradient_chunk(const Iterate& iterate, const Box& box, float* result, std::size_t first,
+                         std::size_t end) {
+  const Bounds bounds(box);
+  const float* point = iterate.point.data();
+  const float* gradients = iterate.gradient.data();
+  for (std::size_t at = first; at < end; at += kLanes) {
+    const Vec gradient = load(gradients + at);
+    store(hn::IfThenZeroElse(bounds.pinned(load(point + at), gradient, at), gradient), result + at);
+  }
+}
+
+// `scratch` holds two chunks.
 void secant_chunk(const Iterate& from, const Iterate& to, const Box& box, float* step,
-                  float* change, Vectors vectors, float* products, std::size_t first,
-                  std::size_t end, float* free_gradient) {
+                  float* change, float* preconditioned, Vectors vectors, float* products,
+                  std::size_t first, std::size_t end, float* scratch) {
+  float* free_gradient = scratch;
+  float* free_change = scratch + (end - first);
   const Bounds bounds(box);
   const float* old_point = from.point.data();
   const float* old_gradient = from.gradient.data();
@@ -56,7 +70,13 @@ void secant_chunk(const Iterate& from, const Iterate& to, const Box& box, float*
     const Vec gradient = load(new_gradient + at);
     const auto pinned = bounds.pinned(point, gradient, at);
     store(point - load(old_point + at), step + at);
-    store(hn::IfThenZeroElse(pinned, gradient - load(old_gradient + at)), change + at);
+    Vec difference = hn::IfThenZeroElse(pinned, gradient - load(old_gradient + at));
+    store(difference, free_change + (at - first));
+    if (preconditioned) {
+      difference = hn::IfThenZeroElse(pinned, load(change + at) - load(preconditioned + at));
+      store(load(change + at), preconditioned + at);
+    }
+    store(difference, change + at);
     store(hn::IfThenZeroElse(pinned, gradient), free_gradient + (at - first));
   }
   for_blocks<4>(0, static_cast<int>(vectors.size()), [&]<int kSize>(int index) LOWDIM_LAMBDA {
@@ -65,7 +85,7 @@ void secant_chunk(const Iterate& from, const Iterate& to, const Box& box, float*
     for (std::size_t at = first; at < end; at += kLanes) {
       LOWDIM_UNROLLED for (int i = 0; i < kSize; ++i) {
         const Vec value = load(vectors[index + i] + at);
-        sums[2 * i] = hn::MulAdd(value, load(change + at), sums[2 * i]);
+        sums[2 * i] = hn::MulAdd(value, load(free_change + (at - first)), sums[2 * i]);
         sums[2 * i + 1] = hn::MulAdd(value, load(free_gradient + (at - first)), sums[2 * i + 1]);
       }
     }
@@ -74,8 +94,8 @@ void secant_chunk(const Iterate& from, const Iterate& to, const Box& box, float*
   });
 }
 
-double combine_chunk(const Iterate& from, const Box& box, float gradient_weight, Vectors vectors,
-                     const float* weights, float* trial, std::size_t first, std::size_t end) {
+double combine_chunk(const Iterate& from, const Box& box, Vectors vectors, const float* weights,
+                     float* trial, std::size_t first, std::size_t end) {
   const Bounds bounds(box);
   const float* points = from.point.data();
   const float* gradients = from.gradient.data();
@@ -84,9 +104,7 @@ double combine_chunk(const Iterate& from, const Box& box, float gradient_weight,
   for_blocks<4>(0, count, [&]<int kSize>(int index) LOWDIM_LAMBDA {
     const std::size_t start = first + index * kLanes;
     Vec directions[kSize];
-    LOWDIM_UNROLLED for (int i = 0; i < kSize; ++i) {
-      directions[i] = splat(gradient_weight) * load(gradients + start + i * kLanes);
-    }
+    LOWDIM_UNROLLED for (Vec& direction : directions) direction = zero();
     for (std::size_t k = 0; k < vectors.size(); ++k) {
       LOWDIM_UNROLLED for (int i = 0; i < kSize; ++i) {
         directions[i] =
@@ -131,14 +149,22 @@ void descend(Compute& compute, Iterate& iterate, const Box& box, float rate) {
   });
 }
 
+void copy_free_gradient(Compute& compute, const Iterate& iterate, const Box& box, Floats& result) {
+  const auto kernel = LOWDIM_KERNEL(compute, free_gradient_chunk);
+  compute.for_each(count_chunks(result), 0, [&](int chunk, float* /*scratch*/) {
+    kernel(iterate, box, result.data(), chunk_start(result, chunk), chunk_start(result, chunk + 1));
+  });
+}
+
 void measure_secant(Compute& compute, const Iterate& from, const Iterate& to, const Box& box,
-                    Floats& step, Floats& change, std::span<const float* const> vectors,
-                    SecantProducts& products) {
+                    Floats& step, Floats& change, Floats* preconditioned,
+                    std::span<const float* const> vectors, SecantProducts& products) {
   const auto kernel = LOWDIM_KERNEL(compute, secant_chunk);
   const std::size_t count = vectors.size();
   products.of_chunks.resize(2 * count * count_chunks(step));
-  compute.for_each(count_chunks(step), kChunk, [&](int chunk, float* scratch) {
-    kernel(from, to, box, step.data(), change.data(), vectors,
+  compute.for_each(count_chunks(step), std::size_t{2} * kChunk, [&](int chunk, float* scratch) {
+    kernel(from, to, box, step.data(), change.data(),
+           preconditioned ? preconditioned->data() : nullptr, vectors,
            &products.of_chunks[2 * count * chunk], chunk_start(step, chunk),
            chunk_start(step, chunk + 1), scratch);
   });
@@ -152,13 +178,13 @@ void measure_secant(Compute& compute, const Iterate& from, const Iterate& to, co
   }
 }
 
-double combine_step(Compute& compute, const Iterate& from, const Box& box, float gradient_weight,
+double combine_step(Compute& compute, const Iterate& from, const Box& box,
                     std::span<const float* const> vectors, std::span<const float> weights,
                     Floats& trial) {
   const auto kernel = LOWDIM_KERNEL(compute, combine_chunk);
   return compute.sum(count_chunks(trial), 0, [&](int chunk, float* /*scratch*/) {
-    return kernel(from, box, gradient_weight, vectors, weights.data(), trial.data(),
-                  chunk_start(trial, chunk), chunk_start(trial, chunk + 1));
+    return kernel(from, box, vectors, weights.data(), trial.data(), chunk_start(trial, chunk),
+                  chunk_start(trial, chunk + 1));
   });
 }
 

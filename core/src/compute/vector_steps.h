@@ -23,21 +23,27 @@ struct Iterate {
 // point −= rate · gradient, clamped to the box if there is one.
 void descend(Compute& compute, Iterate& iterate, const Box& box, float rate);
 
+// The gradient, with zeros at pinned variables.
+void copy_free_gradient(Compute& compute, const Iterate& iterate, const Box& box, Floats& result);
+
 // Stores step = to.point − from.point and change = to.gradient − from.gradient, and returns the
 // products of each of `vectors` with the change and with the new gradient. Those two are taken as
 // zero at pinned variables. `vectors` may include the step and the change.
+//
+// With a preconditioner M, `preconditioned` holds M times the old gradient and `change` M times the
+// new. They become M times the new gradient, and M times the change.
 struct SecantProducts {
   std::vector<double> with_change;
   std::vector<double> with_gradient;
   std::vector<float> of_chunks;
 };
 void measure_secant(Compute& compute, const Iterate& from, const Iterate& to, const Box& box,
-                    Floats& step, Floats& change, std::span<const float* const> vectors,
-                    SecantProducts& products);
+                    Floats& step, Floats& change, Floats* preconditioned,
+                    std::span<const float* const> vectors, SecantProducts& products);
 
-// trial = point + gradient_weight · gradient + Σ weights · vectors, except at pinned variables, and
-// clamped to the box. Returns gradient · (trial − point).
-double combine_step(Compute& compute, const Iterate& from, const Box& box, float gradient_weight,
+// trial = point + Σ weights · vectors, except at pinned variables, and clamped
+// to the box. Returns gradient · (trial − point).
+double combine_step(Compute& compute, const Iterate& from, const Box& box,
                     std::span<const float* const> vectors, std::span<const float> weights,
                     Floats& trial);
 

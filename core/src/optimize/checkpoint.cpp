@@ -12,7 +12,7 @@
 namespace lowdim {
 namespace {
 
-constexpr int kFormatVersion = 1;
+constexpr int kFormatVersion = 2;
 
 Json read_meta(const NpzReader& archive) {
   if (!archive.has("meta")) throw Error("not a checkpoint");
@@ -26,8 +26,7 @@ void check_settings(Json saved, const Json& settings) {
   Json wanted = settings;
   for (const auto& field : saved.items()) wanted.emplace(field.key(), nullptr);
   for (const auto& [key, value] : wanted.items()) {
-    if (saved[key] == value) continue;
-    if (key == "input") throw Error("the checkpoint is of a run on other input");
+    if (saved[key] == value || key == "input") continue;
     throw Error("the checkpoint has {} {}, and this run has {}", key, to_text(saved[key]),
                 to_text(value));
   }
@@ -55,6 +54,8 @@ State decode_checkpoint(ByteView bytes, const Json& settings) {
   check_settings(meta["settings"], settings);
   State state;
   state.loading = true;
+  state.format = meta["format_version"].get<int>();
+  state.same_input = meta["settings"].value("input", Json()) == settings.value("input", Json());
   try {
     meta["numbers"].get_to(state.numbers);
   } catch (const Json::exception&) {

@@ -12,8 +12,8 @@ namespace lowdim {
 
 void encode_checkpoint(const State& state, const Json& settings, Sink& sink);
 
-// Refuses the checkpoint of a run with other settings, naming the first that differs. The bytes
-// must outlive the state.
+// Refuses the checkpoint of a run with other settings, naming the first that differs, but leaves
+// its `input` to the caller. The bytes must outlive the state.
 State decode_checkpoint(ByteView bytes, const Json& settings);
 
 // Continues a CRC-32, by which a checkpoint knows its input.

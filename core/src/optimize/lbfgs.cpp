@@ -24,6 +24,7 @@ Lbfgs::Lbfgs(Compute& compute, std::span<const float> start, Box box, const Sett
     : Optimizer(compute, start, or_unbounded(std::move(box), start.size())),
       settings_(settings),
       trial_(current_),
+      preconditioned_(settings.precondition ? current_.point.size() : 0),
       pairs_(settings.memory) {
   for (Pair& pair : pairs_) {
     pair.step.resize(current_.point.size());
@@ -36,6 +37,7 @@ Lbfgs::Lbfgs(Compute& compute, std::span<const float> start, Box box, const Sett
 void Lbfgs::step(const Objective& objective) {
   if (evaluations_++ == 0) {
     value_ = evaluate(objective, current_);
+    precondition(current_, trial_.gradient, preconditioned_);
     propose_steepest_descent();
     return;
   }
@@ -54,6 +56,13 @@ void Lbfgs::step(const Objective& objective) {
   }
 }
 
+// Pinned variables must not push their neighbours.
+void Lbfgs::precondition(const Iterate& iterate, Floats& work, Floats& result) {
+  if (!settings_.precondition) return;
+  copy_free_gradient(compute_, iterate, box_, work);
+  settings_.precondition({work.data(), size_}, {result.data(), size_});
+}
+
 void Lbfgs::list_vectors() {
   vectors_.clear();
   for (const int slot : slots_) {
@@ -68,8 +77,9 @@ void Lbfgs::remember_accepted_step() {
   while (std::ranges::count(slots_, newest) > 0) ++newest;
   slots_.push_back(newest);
   list_vectors();
+  precondition(trial_, pairs_[newest].step, pairs_[newest].change);
   measure_secant(compute_, current_, trial_, box_, pairs_[newest].step, pairs_[newest].change,
-                 vectors_, products_);
+                 settings_.precondition ? &preconditioned_ : nullptr, vectors_, products_);
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     Pair& pair = pairs_[slots_[i]];
     pair.step_gradient = products_.with_gradient[2 * i];
@@ -83,7 +93,7 @@ void Lbfgs::remember_accepted_step() {
   if (!(pair.step_changes[newest] > 0 && pair.change_changes[newest] > 0)) slots_.pop_back();
 }
 
-// The direction is −H g, with H g = γ (g − Σ α y) + Σ (α − β) s (Nocedal and Wright,
+// The direction is −H g, with H g = γ M (g − Σ α y) + Σ (α − β) s (Nocedal and Wright,
 // algorithm 7.4).
 void Lbfgs::propose() {
   if (slots_.empty()) return propose_steepest_descent();
@@ -112,18 +122,21 @@ void Lbfgs::propose() {
   }
 
   list_vectors();
-  slope_ = combine_step(compute_, current_, box_, static_cast<float>(-gamma), vectors_, weights_,
-                        trial_.point);
+  vectors_.push_back(uphill().data());
+  weights_.push_back(static_cast<float>(-gamma));
+  slope_ = combine_step(compute_, current_, box_, vectors_, weights_, trial_.point);
   if (!(slope_ < 0)) propose_steepest_descent();  // clamping turned it uphill
 }
 
 void Lbfgs::propose_steepest_descent() {
   slots_.clear();
-  const Floats& gradient = current_.gradient;
+  const Floats& gradient = uphill();
   const double energy = std::transform_reduce(gradient.begin(), gradient.end(), 0.0, std::plus(),
                                               [](double value) { return value * value; });
   const double rate = settings_.first_step / std::sqrt(energy / static_cast<double>(size_) + 1e-60);
-  slope_ = combine_step(compute_, current_, box_, static_cast<float>(-rate), {}, {}, trial_.point);
+  vectors_ = {gradient.data()};
+  weights_ = {static_cast<float>(-rate)};
+  slope_ = combine_step(compute_, current_, box_, vectors_, weights_, trial_.point);
   if (!(slope_ < 0)) stuck_ = true;
 }
 
@@ -140,6 +153,7 @@ void Lbfgs::backtrack(double trial_value) {
 void Lbfgs::serialize(State& state) {
   Optimizer::serialize(state);
   state.serialize("trial", trial_.point);
+  if (settings_.precondition) state.serialize("preconditioned", preconditioned_);
   state.serialize("slope", slope_);
   state.serialize("rejections", rejections_, 0, std::numeric_limits<int>::max());
   state.serialize("stuck", stuck_);

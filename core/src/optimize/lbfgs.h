@@ -10,12 +10,18 @@ namespace lowdim {
 //
 // The two-loop recursion runs on the inner products of the remembered vectors, not on the vectors
 // (Chen, Wang and Zhou, "Large-scale L-BFGS using MapReduce", 2014), so a step reads them twice and
-// writes almost nothing.
+// writes almost nothing. With a preconditioner M, the first guess at the inverse Hessian is γM, and
+// the pairs keep M y in place of y.
 class Lbfgs : public Optimizer {
  public:
+  // Stores M times a vector. M is symmetric and positive definite.
+  using Preconditioner =
+      std::function<void(std::span<const float> vector, std::span<float> result)>;
+
   struct Settings {
     int memory;         // pairs of a step and its change of gradient
     double first_step;  // root mean square of the first move, before curvature is known
+    Preconditioner precondition{};
   };
 
   Lbfgs(Compute& compute, std::span<const float> start, Box box, const Settings& settings);
@@ -28,13 +34,17 @@ class Lbfgs : public Optimizer {
  private:
   struct Pair {
     Floats step;    // s
-    Floats change;  // y
+    Floats change;  // M y
     double step_gradient = 0;
     double change_gradient = 0;
     std::vector<double> step_changes;    // s·y of this and each later pair, by slot
-    std::vector<double> change_changes;  // y·y of each pair, by slot
+    std::vector<double> change_changes;  // y·M y of each pair, by slot
   };
 
+  const Floats& uphill() const {
+    return settings_.precondition ? preconditioned_ : current_.gradient;
+  }
+  void precondition(const Iterate& iterate, Floats& work, Floats& result);
   void remember_accepted_step();
   void list_vectors();
   void propose();
@@ -43,6 +53,7 @@ class Lbfgs : public Optimizer {
 
   Settings settings_;
   Iterate trial_;
+  Floats preconditioned_;  // M times the gradient
   std::vector<Pair> pairs_;
   std::vector<int> slots_;  // of the remembered pairs, oldest first
   std::vector<const float*> vectors_;

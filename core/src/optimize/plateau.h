@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "optimize/state.h"
@@ -12,13 +13,14 @@ class Plateau {
  public:
   explicit Plateau(int steps) : values_(steps) {}
 
-  // Whether `value` is less than `least_gain` below the one recorded `steps` calls ago.
-  bool reached(double value, double least_gain) {
-    double& old = values_[count_ % values_.size()];
-    const bool flat = count_++ >= std::ssize(values_) && old - value <= least_gain;
-    old = value;
-    return flat;
+  // Records `value`, and returns how far it is below that of `steps` calls ago: at first,
+  // infinitely.
+  double fall(double value) {
+    const double old = std::exchange(values_[count_ % values_.size()], value);
+    return count_++ >= std::ssize(values_) ? old - value : std::numeric_limits<double>::infinity();
   }
+
+  bool reached(double value, double least_gain) { return fall(value) <= least_gain; }
 
   void serialize(State& state) {
     state.serialize("plateau_values", values_);

@@ -30,12 +30,16 @@ void Solver::run() {
 
 Json Solver::identity() const { throw Error("this job has no checkpoints"); }
 
-void Solver::serialize_with_progress(State& state) {
+void Solver::serialize_progress(State& state) {
   state.serialize("steps", steps_, 0, std::numeric_limits<int>::max());
   state.serialize("seconds", seconds_);
   bool stalled = stop_reason_ == StopReason::kNoLongerImproving;
   state.serialize("stalled", stalled);
   if (stalled) stop(StopReason::kNoLongerImproving);
+}
+
+void Solver::serialize_with_progress(State& state) {
+  serialize_progress(state);
   serialize(state);
 }
 
@@ -53,7 +57,11 @@ Bytes Solver::checkpoint() {
 
 void Solver::resume(ByteView checkpoint) {
   State state = decode_checkpoint(checkpoint, identity());
-  serialize_with_progress(state);
+  serialize_progress(state);
+  if (!adopts(state)) {
+    if (!state.same_input) throw Error("the checkpoint is of a run on other input");
+    serialize(state);
+  }
   if (steps() >= most_steps()) stop(StopReason::kOutOfSteps);
 }
 

@@ -44,12 +44,17 @@ class Solver {
   // Keeps the first reason that it is given.
   void stop(StopReason reason) { stop_reason_ = stop_reason_.value_or(reason); }
 
+  void serialize_with_progress(State& state);
+
  private:
   // steps() already counts this one.
   virtual void advance() = 0;
 
   virtual void serialize(State& /*state*/) {}
-  void serialize_with_progress(State& state);
+  void serialize_progress(State& state);
+
+  // Whether it went on from a state that it could not load as it is, being of an older format.
+  virtual bool adopts(State& /*state*/) { return false; }
 
   Stopwatch since_construction_;
   double seconds_ = 0;

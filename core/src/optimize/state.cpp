@@ -25,13 +25,20 @@ void check_range(const std::string& name, double value, double least, double gre
 
 }  // namespace
 
+void State::within(const std::string& part, const std::function<void()>& serialize_part) {
+  prefix += part;
+  serialize_part();
+  prefix.resize(prefix.size() - part.size());
+}
+
 void State::serialize(const std::string& name, std::span<double> values) {
-  loading ? load(name, numbers[name], values) : numbers[name].assign_range(values);
+  loading ? load(name, numbers[prefix + name], values)
+          : numbers[prefix + name].assign_range(values);
 }
 
 void State::serialize(const std::string& name, std::span<float> values) {
-  if (loading) return load(name, load_array(name), values);
-  arrays[name] = values;
+  if (loading) return load(name, load_array(prefix + name), values);
+  arrays[prefix + name] = values;
 }
 
 void State::serialize(const std::string& name, double& value) {

@@ -1,8 +1,7 @@
 #include "synthesis/map_loss.h"
 
+#include <algorithm>
 #include <cmath>
-
-#include "compute/field_distance.h"
 
 namespace lowdim {
 namespace {
@@ -12,64 +11,97 @@ MapLayout with_components(MapLayout layout, int components) {
   return layout;
 }
 
-MatrixField of_unit_scale(MatrixField matrices) {
-  matrices.scale(static_cast<float>(std::pow(map_scale(matrices), -2)));
-  return matrices;
+CovarianceMap in_units(const CovarianceMap& map, double unit) {
+  const MapSource& source = map.source;
+  const auto converted = [&](double value) {
+    return static_cast<float>((value + source.offset) / unit);
+  };
+  CovarianceMap result{.banks = of_unit_energy(map.banks),
+                       .settings = map.settings,
+                       .source = {.width = source.width,
+                                  .height = source.height,
+                                  .channels = source.channels,
+                                  .mean = converted(source.mean),
+                                  .least = converted(source.least),
+                                  .greatest = converted(source.greatest)},
+                       .matrices = map.matrices,
+                       .edits = {}};
+  result.matrices.scale(static_cast<float>(std::pow(map_scale(map.matrices), -2)));
+  return result;
+}
+
+// A photograph's range is about its map's scale. Under a thousandth of it, the detail is lost in
+// the rounding of the map's floats. A second layer sees normalized planes, and no pedestal.
+double contrast_of(const CovarianceMap& map) {
+  if (map.banks.second) return 1;
+  return std::clamp(2.0 * (map.source.greatest - map.source.least), 1e-3, 1.0);
 }
 
 }  // namespace
 
 MapLoss::MapLoss(Compute& compute, const CovarianceMap& map)
     : compute_(compute),
-      layout_(map.layout()),
       unit_(map_scale(map.matrices) / gain(map.banks)),
-      peak_((map.source.greatest + map.source.offset) / unit_),
-      banks_(of_unit_energy(map.banks)),
-      target_(of_unit_scale(map.matrices)),
-      mismatch_(compute, target_),
-      actual_(target_.shape()),
-      map_gradient_(target_.shape()) {}
+      target_(in_units(map, unit_)),
+      contrast_(contrast_of(target_)),
+      field_(compute, target_.matrices, contrast_) {}
 
 double MapLoss::bytes(const CovarianceMap& map, int components) {
   const MatrixField::Shape field = MapStack::field(map.banks, map.layout());
   return MapStack::bytes(map.banks, with_components(map.layout(), components)) +
-         5.0 * sizeof(float) * field.cells() * field.entries();
+         (1.0 + FieldLoss::kFields) * sizeof(float) * field.cells() * field.entries();
 }
 
-void MapLoss::set_distance(std::optional<double> whitening, int components, double floor) {
-  metric_.reset();
-  if (whitening) metric_ = matrix_power(compute_, target_, -*whitening, floor);
+void MapLoss::set_distance(const Distance& distance, int components, double penalty) {
+  field_.set_distance(distance);
+  penalty_ = penalty;
   for_several_.reset();
   if (components == 1) return;
+  const MapLayout layout = with_components(target_.layout(), components);
   for_one_.reset();
-  for_several_.emplace(compute_, banks_, with_components(layout_, components), peak_);
+  for_several_.emplace(compute_, target_.banks, layout, target_.source.greatest);
+  blur_.emplace(compute_,
+                Stencil::pictures(layout.height, layout.width, layout.planes() - layout.channels),
+                0.25);
 }
 
 MapStack& MapLoss::compute_map(std::span<const float> images) {
-  const bool one = images.size() == layout_.values();
-  if (one && !for_one_) for_one_.emplace(compute_, banks_, layout_, peak_);
+  const MapLayout layout = target_.layout();
+  const bool one = images.size() == layout.values();
+  if (one && !for_one_) for_one_.emplace(compute_, target_.banks, layout, target_.source.greatest);
   MapStack& stack = one ? *for_one_ : *for_several_;
-  stack.compute_map(images, actual_);
+  stack.compute_map(images, field_.actual());
   return stack;
 }
 
-double MapLoss::operator()(std::span<const float> images, std::span<float> gradient) {
+double MapLoss::operator()(std::span<const float> images, std::span<float> gradient, bool watch) {
   MapStack& stack = compute_map(images);
-  const double value = metric_
-                           ? whitened_distance(compute_, actual_, target_, *metric_, &map_gradient_)
-                           : absolute_distance(compute_, actual_, target_, map_gradient_);
-  stack.pixel_gradient(map_gradient_, gradient);
+  double value = field_.evaluate(watch);
+  stack.pixel_gradient(field_.actual(), gradient);
+  if (const std::size_t size = target_.layout().values(); images.size() > size) {
+    value += penalty_ * blur_->add(&images[size], 2 * penalty_, &gradient[size]);
+  }
   return value;
+}
+
+double MapLoss::map_mismatch(std::span<const float> image) {
+  return contrast_ == 1 ? mismatch(image)
+                        : MapMismatch(compute_, target_.matrices)(matrices(image));
 }
 
 double MapLoss::mismatch(std::span<const float> image) {
   compute_map(image);
-  return last_mismatch();
+  return field_.mismatch();
 }
 
 Image MapLoss::mismatch_by_window(std::span<const float> image) {
   compute_map(image);
-  return mismatch_.by_window(actual_);
+  return field_.mismatch_by_window();
+}
+
+const MatrixField& MapLoss::matrices(std::span<const float> image) {
+  compute_map(image);
+  return field_.actual();
 }
 
 }  // namespace lowdim

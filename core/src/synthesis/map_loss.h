@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "model/covariance_map.h"
+#include "synthesis/field_loss.h"
 
 namespace lowdim {
 
@@ -11,40 +12,50 @@ namespace lowdim {
 class MapLoss {
  public:
   MapLoss(Compute& compute, const CovarianceMap& map);
+  MapLoss(const MapLoss&) = delete;
+  MapLoss& operator=(const MapLoss&) = delete;
+  ~MapLoss() = default;
 
   // About what one with this many components takes.
   static double bytes(const CovarianceMap& map, int components);
 
   double unit() const { return unit_; }
-  const Banks& banks() const { return banks_; }
-  const MatrixField& target() const { return target_; }
 
-  // The paper's L1 distance without `whitening`, and else Σ ‖W (C − T) W‖² with
-  // W = (T + floor · I)^(−whitening/2). C is the sum of the maps of `components` images.
-  void set_distance(std::optional<double> whitening, int components, double floor = 1e-4);
+  // In those units, and so is its source.
+  const CovarianceMap& target() const { return target_; }
 
-  double operator()(std::span<const float> images, std::span<float> gradient);
+  // One, unless the picture is faint beside its own level, as on a pedestal. The map's scale is
+  // then mostly that level, and constants that are meant for the detail are multiplied by this.
+  double contrast() const { return contrast_; }
 
-  // Of the images that the loss saw last, unless one of the next two was called since.
-  double last_mismatch() const { return mismatch_(actual_); }
+  // C is the sum of the maps of `components` images. For each x but the first, the loss has the
+  // further term penalty · ⟨x, B x⟩ with a binomial blur B, which leaves the luminance to the
+  // first.
+  void set_distance(const Distance& distance, int components = 1, double penalty = 0);
 
-  // Of one image.
+  // If `watch`, last_mismatch() becomes that of these images.
+  double operator()(std::span<const float> images, std::span<float> gradient, bool watch = false);
+  double last_mismatch() const { return field_.last_mismatch(); }
+  bool watches_for_free() const { return field_.whitens_fully(); }
+
+  // Of one image. The first is as defined. The others see faint detail too, and are more than that
+  // if the contrast is under one.
+  double map_mismatch(std::span<const float> image);
   double mismatch(std::span<const float> image);
   Image mismatch_by_window(std::span<const float> image);
+
+  const MatrixField& matrices(std::span<const float> image);
 
  private:
   MapStack& compute_map(std::span<const float> images);
 
   Compute& compute_;
-  MapLayout layout_;
   double unit_;
-  double peak_;
-  Banks banks_;
-  MatrixField target_;
-  MapMismatch mismatch_;
-  MatrixField actual_;
-  MatrixField map_gradient_;
-  std::optional<MatrixField> metric_;
+  CovarianceMap target_;
+  double contrast_;
+  FieldLoss field_;
+  double penalty_ = 0;
+  std::optional<Stencil> blur_;
   std::optional<MapStack> for_one_;
   std::optional<MapStack> for_several_;
 };

@@ -5,6 +5,7 @@
 #include "lowdim/synthesis.h"
 #include "model/covariance_map.h"
 #include "optimize/state.h"
+#include "synthesis/field_loss.h"
 
 namespace lowdim {
 
@@ -14,19 +15,39 @@ namespace lowdim {
 // a stage may be lifted: it adds the maps of several images, and only the first is kept. The others
 // hold the energy whose phase is still unknown, and give it up as the first finds that phase.
 struct SynthesisStage {
-  int steps;
-  double whitening = 0;  // one makes the loss the map mismatch itself, which descends more slowly
+  int steps = 0;
+  Distance distance{};
+
   int components = 1;
-  double floor = 1e-4;  // eigenvalues below it are not whitened
-  bool repair = false;  // lifts only where the map is unmatched, and is skipped if it is nowhere
+  double lifting_noise = 0;  // in the added images, as a multiple of the map's own detail
+  double penalty = 0;        // on their luminance (MapLoss::set_distance)
+
+  // The preconditioner: the side of a Stencil that blurs the gradient, and the gain of its chroma.
+  double smoothing = 0;
+  double chroma = 1;
+
+  // The stage works on a SynthesisPart. Those on the luma come first, and share one.
+  bool luma = false;
+  bool repair = false;  // on the stuck patches, and is skipped if there are none
+
+  bool on_part() const { return luma || repair; }
 };
 
 struct SynthesisPlan {
   std::vector<SynthesisStage> stages;
   double tolerance = 0;
-  double noise = 0;  // in the first image at the start
+
+  // In the first image at the start: of this deviation, and this multiple of the map's own detail.
+  double white_noise = 0;
+  double detail_noise = 0;
+
+  // The last stage of a whole plan may use the steps that the others left.
+  bool partial = false;
 
   int steps() const;
+
+  // The plan of the part that a stage works on.
+  SynthesisPlan of_part(int stage) const;
 
   // A checkpoint keeps its own plan, so that it outlives a change to the usual ones.
   void serialize(State& state);

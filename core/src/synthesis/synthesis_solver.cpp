@@ -2,61 +2,49 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "lowdim/error.h"
 #include "model/luminance.h"
 #include "optimize/checkpoint.h"
 #include "optimize/descent.h"
 #include "optimize/lbfgs.h"
+#include "synthesis/preconditioner.h"
 
 namespace lowdim {
 namespace {
 
-// L-BFGS has stalled when the loss falls by less than this share in this many steps.
-constexpr double kLeastGain = 2e-3;
-constexpr int kPlateauSteps = 50;
+// L-BFGS has stalled when the loss falls by less than the first share in this many steps. It is
+// slow under the second, which ends a stage of polishing that is not the last.
+constexpr int kPlateauSteps = 25;
+constexpr double kStalledGain = 1e-3;
+constexpr double kSlowGain = 0.5;
 
-// The rounding of a colour map's floats alone can leave this much.
+// What is left at this mismatch is the rounding of the map's floats, or the sign of detail that is
+// fainter than 8 bits show.
 constexpr double kRoundingMismatch = 1e-4;
+
+// A start as near as this has most of its phase, and lifting would only spoil it.
+constexpr double kNearMismatch = 0.2;
 
 // Twelve pairs converge no sooner, and each costs time and eight bytes a pixel.
 constexpr int kMemory = 5;
 
-// Of the images that are added to the first. They start stronger than most of its detail.
-constexpr float kLiftingNoise = 0.1F;
+// Where measuring the mismatch adds a tenth to a step, it is done at every so many.
+constexpr int kStepsBetweenLooks = 4;
 
 SynthesisPlan if_it_fits(const Compute& compute, const CovarianceMap& map, SynthesisPlan plan) {
-  const int components = std::ranges::max(plan.stages, {}, &SynthesisStage::components).components;
-  const int vectors = 3 + components * (7 + 2 * kMemory);
+  int components = 1;
+  for (const SynthesisStage& stage : plan.stages) {
+    if (!stage.luma) components = std::max(components, stage.components);
+  }
+  const int vectors = 3 + components * (8 + 2 * kMemory);
   compute.require_memory(
       MapLoss::bytes(map, components) + 4.0 * vectors * static_cast<double>(map.layout().values()),
       {"max_size", "grey", "method"});
   return plan;
-}
-
-// A patch with a wrong sign stands far above the rest, which go on improving by themselves.
-std::vector<bool> pixels_of_stuck_windows(const Image& windows, const MapLayout& layout) {
-  std::vector<float> ranked = windows.values;
-  const auto median = ranked.begin() + std::ssize(ranked) / 2;
-  std::ranges::nth_element(ranked, median);
-  const float limit = std::max(20 * *median, 2e-3F);
-  const auto [window, stride, statistic] = layout.settings;
-  std::vector<bool> marks(std::size_t{1} * layout.width * layout.height);
-  for (int cell = 0; cell < std::ssize(windows.values); ++cell) {
-    if (windows.values[cell] <= limit) continue;
-    const int row = cell / windows.width * stride;
-    const int column = cell % windows.width * stride;
-    for (int y = std::max(0, row - window); y < std::min(layout.height, row + stride + window);
-         ++y) {
-      const auto line = marks.begin() + std::ptrdiff_t{y} * layout.width;
-      std::fill(line + std::max(0, column - window),
-                line + std::min(layout.width, column + stride + window), true);
-    }
-  }
-  return marks;
 }
 
 }  // namespace
@@ -77,56 +65,86 @@ SynthesisSolver::SynthesisSolver(Compute& compute, const CovarianceMap& map,
       loss_(compute, map),
       random_(options.seed) {
   start_.check(source_);
-  enter_stage(first_pixels(map));
-  const bool starts_matched = start_.image && mismatch() <= plan_.tolerance;
-  if (starts_matched || source_.least == source_.greatest) stop(StopReason::kMatched);
+  std::vector<float> picture = first_picture();
+  if (start_.image && !plan_.partial) {
+    const double first_mismatch = loss_.mismatch(picture);
+    if (first_mismatch <= plan_.tolerance) stop(StopReason::kMatched);
+    while (first_mismatch < kNearMismatch && (stage().luma || stage().components > 1)) ++stage_;
+  }
+  if (source_.least == source_.greatest) stop(StopReason::kMatched);
+  enter_stage(std::move(picture));
   begin(plan_.steps());
 }
 
 // The paper starts from white noise, here about the mean, since x and −x have one map.
-std::vector<float> SynthesisSolver::first_pixels(const CovarianceMap& map) {
-  const Image levels = luminance(map);
+std::vector<float> SynthesisSolver::first_picture() {
   std::vector<float> picture(layout_.values());
-  random_.fill_normal(picture, static_cast<float>(plan_.noise));
+  if (start_.image) {
+    for (std::size_t i = 0; i < picture.size(); ++i) picture[i] = to_working(start_.value(i));
+    return picture;
+  }
+  if (plan_.white_noise > 0) {
+    random_.fill_normal(picture, static_cast<float>(plan_.white_noise * loss_.contrast()));
+  }
+  if (plan_.detail_noise > 0)
+    add_detail_noise(loss_.target(), plan_.detail_noise, random_, picture);
+  const Image levels = luminance(loss_.target());
   for (std::size_t i = 0; i < picture.size(); ++i) {
-    if (start_.image) {
-      picture[i] = to_working(start_.value(i));
-    } else {
-      picture[i] += by_the_paper() ? to_working(source_.mean)
-                                   : static_cast<float>(levels.values[i] / loss_.unit());
-    }
+    picture[i] += by_the_paper() ? static_cast<float>(working().mean) : levels.values[i];
   }
   return picture;
 }
 
-void SynthesisSolver::enter_stage(std::vector<float> variables) {
-  optimizer_.reset();
-  const std::size_t size = layout_.values();
-  for (;; ++stage_) {
-    variables.resize(size);
-    variables.resize(size * stage().components);
-    if (in_last_stage()) break;
-    if (stage().steps == 0) continue;
-    const std::span picture = std::span(variables).first(size);
-    // A start that nearly has the map needs little help, and would only be spoilt by more.
-    const double need =
-        start_.image && stage_ == 0 ? std::min(1.0, 5 * loss_.mismatch(picture)) : 1;
-    random_.fill_normal(std::span(variables).subspan(size),
-                        static_cast<float>(need * kLiftingNoise));
-    if (!stage().repair || confine_to_stuck_windows(variables)) break;
+std::vector<float> SynthesisSolver::picture() const {
+  if (!part_) return {std::from_range, optimizer_->point().first(layout_.values())};
+  std::vector<float> picture = picture_before_part_;
+  merge_part_(part_->image(), picture);
+  for (std::size_t i = 0; i < picture.size(); ++i) {
+    if (!start_.holds(i)) picture[i] = std::clamp(picture[i], working().least, working().greatest);
   }
-  start_optimizer(variables);
+  return picture;
 }
 
-// Clears the added images everywhere else, and returns whether there are any such windows.
-bool SynthesisSolver::confine_to_stuck_windows(std::vector<float>& variables) {
-  const std::size_t size = layout_.values();
-  const std::vector<bool> stuck =
-      pixels_of_stuck_windows(loss_.mismatch_by_window(std::span(variables).first(size)), layout_);
-  for (std::size_t i = size; i < variables.size(); ++i) {
-    if (!stuck[i % stuck.size()]) variables[i] = 0;
+void SynthesisSolver::enter_stage(std::vector<float> picture) {
+  for (; !in_last_stage() || plan_.partial; ++stage_) {
+    if (stage().on_part() ? start_part(picture) : stage().steps > 0 || in_last_stage()) break;
   }
-  return std::ranges::count(stuck, true) > 0;
+  if (part_) return;
+  const std::size_t size = picture.size();
+  picture.resize(size * stage().components);
+  for (std::size_t first = size; first < picture.size(); first += size) {
+    add_detail_noise(loss_.target(), stage().lifting_noise, random_,
+                     std::span(picture).subspan(first, size));
+  }
+  start_optimizer(picture);
+}
+
+void SynthesisSolver::leave_stage() {
+  std::vector<float> result = picture();
+  optimizer_.reset();
+  part_.reset();
+  picture_before_part_ = std::vector<float>();
+  const bool was_luma = stage().luma;
+  ++stage_;
+  while (was_luma && stage().luma) ++stage_;
+  enter_stage(std::move(result));
+}
+
+// Takes the picture, unless there is nothing to do.
+bool SynthesisSolver::start_part(std::vector<float>& picture) {
+  SynthesisPlan plan = plan_.of_part(stage_);
+  if (plan.steps() == 0) return false;
+  std::optional<SynthesisPart> part = stage().luma
+                                          ? luma_part(loss_.target(), picture, start_.mask)
+                                          : stuck_part(compute_, loss_, picture, start_.mask);
+  if (!part) return false;
+  const SynthesisOptions options{.seed = options_.seed ^ (stage_ + 1),
+                                 .tolerance = options_.tolerance};
+  part_ = std::make_unique<SynthesisSolver>(compute_, part->map, options, std::move(part->start),
+                                            std::move(plan));
+  merge_part_ = std::move(part->merge);
+  picture_before_part_ = std::move(picture);
+  return true;
 }
 
 // Only the first component is a picture.
@@ -135,8 +153,8 @@ Box SynthesisSolver::bounds(std::size_t size) const {
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   Box box{Floats(size, -kInfinity), Floats(size, kInfinity)};
   if (!by_the_paper()) {
-    std::fill_n(box.lower.begin(), layout_.values(), to_working(source_.least));
-    std::fill_n(box.upper.begin(), layout_.values(), to_working(source_.greatest));
+    std::fill_n(box.lower.begin(), layout_.values(), working().least);
+    std::fill_n(box.upper.begin(), layout_.values(), working().greatest);
   }
   for (std::size_t i = 0; start_.mask && i < size; ++i) {
     if (!start_.holds(i)) continue;
@@ -147,39 +165,54 @@ Box SynthesisSolver::bounds(std::size_t size) const {
 
 void SynthesisSolver::start_optimizer(std::span<const float> variables) {
   optimizer_.reset();
+  part_.reset();
   stage_start_ = steps();
   plateau_ = Plateau(kPlateauSteps);
+  loss_.set_distance(stage().distance, stage().components, stage().penalty);
   if (by_the_paper()) {
-    loss_.set_distance(std::nullopt, stage().components);
     // The windows over a pixel weigh 1/stride² in all.
     const double rate = 0.1 * layout_.settings.stride * layout_.settings.stride;
-    optimizer_ = std::make_unique<Descent>(compute_, variables, bounds(variables.size()),
-                                           [=](int step) { return rate / (1 + step / 100.0); });
+    optimizer_ = std::make_unique<Descent>(
+        compute_, variables, bounds(variables.size()),
+        [this, rate](int step) { return rate / (1 + (stage_start_ + step) / 100.0); });
   } else {
-    loss_.set_distance(stage().whitening, stage().components, stage().floor);
-    optimizer_ = std::make_unique<Lbfgs>(compute_, variables, bounds(variables.size()),
-                                         Lbfgs::Settings{kMemory, steps() == 0 ? 1e-2 : 1e-4});
+    const double first_step = (steps() == 0 ? 3e-3 : 1e-4) * loss_.contrast();
+    optimizer_ = std::make_unique<Lbfgs>(
+        compute_, variables, bounds(variables.size()),
+        Lbfgs::Settings{kMemory, first_step, preconditioner(compute_, layout_, stage())});
   }
 }
 
 void SynthesisSolver::advance() {
-  optimizer_->step(std::ref(loss_));
-  // Between large matrices the mismatch costs as much as the rest of a step.
-  const bool looks = loss_.target().shape().order <= 12 || steps() % 10 == 0;
-  if (looks && plan_.tolerance > 0 && stage().components == 1 && optimizer_->evaluated_point() &&
-      loss_.last_mismatch() <= plan_.tolerance) {
-    return stop(StopReason::kMatched);
-  }
+  if (!part_) return step_optimizer();
+  part_->step();
+  if (!part_->done()) return;
+  if (in_last_stage()) return stop(StopReason::kNoLongerImproving);
+  leave_stage();
+}
+
+void SynthesisSolver::step_optimizer() {
+  const bool polishes = stage().components == 1;
+  const bool watch = polishes && plan_.tolerance > 0 &&
+                     (loss_.watches_for_free() || steps() % kStepsBetweenLooks == 0);
+  optimizer_->step([&](std::span<const float> images, std::span<float> gradient) {
+    return loss_(images, gradient, watch);
+  });
   const double value = optimizer_->value();
-  const bool stalled =
-      optimizer_->stuck() || (!by_the_paper() && plateau_.reached(value, kLeastGain * value));
-  if (in_last_stage()) {
-    if (!stalled) return;
-    stop(!options_.tolerance && mismatch() < kRoundingMismatch ? StopReason::kMatched
-                                                               : StopReason::kNoLongerImproving);
-  } else if (stalled || steps() - stage_start_ >= stage().steps) {
-    ++stage_;
-    enter_stage({pixels().begin(), pixels().end()});
+  const double fall = by_the_paper() ? INFINITY : plateau_.fall(value);
+  const bool stalled = optimizer_->stuck() || fall <= kStalledGain * value;
+  const bool slow = stalled || (polishes && fall <= kSlowGain * value);
+  const double enough = slow && !options_.tolerance && !by_the_paper()
+                            ? std::max(plan_.tolerance, kRoundingMismatch)
+                            : plan_.tolerance;
+  if (watch && optimizer_->evaluated_point() && loss_.last_mismatch() <= enough) {
+    stop(StopReason::kMatched);
+  } else if (in_last_stage() && !plan_.partial) {
+    if (stalled)
+      stop(loss_.mismatch(picture()) <= enough ? StopReason::kMatched
+                                               : StopReason::kNoLongerImproving);
+  } else if (slow || steps() - stage_start_ >= stage().steps) {
+    in_last_stage() ? stop(StopReason::kNoLongerImproving) : leave_stage();
   }
 }
 
@@ -187,7 +220,7 @@ Image SynthesisSolver::image() const {
   Image image(source_.width, source_.height, source_.channels, source_.depth);
   // Changing scale rounds, which must not take a pixel on a bound past it.
   const bool bounded = !by_the_paper() || source_.least == source_.greatest;
-  std::ranges::transform(pixels(), image.values.begin(), [&](float pixel) {
+  std::ranges::transform(picture(), image.values.begin(), [&](float pixel) {
     const auto value = static_cast<float>(pixel * loss_.unit() - source_.offset);
     return bounded ? std::clamp(value, source_.least, source_.greatest) : value;
   });
@@ -198,14 +231,14 @@ Image SynthesisSolver::image() const {
 }
 
 double SynthesisSolver::mismatch_of(const Image& image) {
-  std::vector<float> working = image.values;
-  for (float& value : working) value = to_working(value);
-  return loss_.mismatch(working);
+  std::vector<float> picture = image.values;
+  for (float& value : picture) value = to_working(value);
+  return loss_.map_mismatch(picture);
 }
 
 Json SynthesisSolver::identity() const {
-  const MatrixField& target = loss_.target();
-  std::uint32_t input = fingerprint(loss_.banks().first.taps);
+  const MatrixField& target = loss_.target().matrices;
+  std::uint32_t input = fingerprint(loss_.target().banks.first.taps);
   for (int entry = 0; entry < target.shape().entries(); ++entry) {
     input = fingerprint({target.plane(entry), std::size_t{1} * target.shape().cells()}, input);
   }
@@ -221,18 +254,56 @@ Json SynthesisSolver::identity() const {
           {"input", input}};
 }
 
+// Format 1 was written by another solver, and perhaps with other shipped banks. Its picture is good
+// all the same, and one of this input has a slope near one on the map's luminance.
+bool SynthesisSolver::adopts(State& state) {
+  if (state.format > 1) return false;
+  std::vector<float> picture = state.load_array("point");
+  if (picture.size() < layout_.values()) return false;
+  picture.resize(layout_.values());
+  const Image levels = luminance(loss_.target());
+  double covariance = 0;
+  double variance = 0;
+  for (std::size_t i = 0; i < picture.size(); ++i) {
+    covariance += (picture[i] - working().mean) * (levels.values[i] - working().mean);
+    variance += std::pow(levels.values[i] - working().mean, 2);
+  }
+  if (!state.same_input && !(std::abs(covariance / variance - 1) < 0.3)) return false;
+  stage_ = static_cast<int>(plan_.stages.size()) - 1;
+  start_optimizer(picture);
+  return true;
+}
+
 void SynthesisSolver::serialize(State& state) {
   plan_.serialize(state);
+  if (loss_.target().banks.second &&
+      std::ranges::any_of(plan_.stages, [](const SynthesisStage& each) {
+        return each.on_part() || each.components > 1;
+      })) {
+    throw Error("the checkpoint's plan does not suit two layers");
+  }
   state.serialize("stage", stage_, 0, static_cast<int>(plan_.stages.size()) - 1);
-  if (state.loading) {
+  if (state.loading && !plan_.partial) {
     plan_.tolerance = options_.tolerance.value_or(plan_.tolerance);
     set_most_steps(options_.steps.value_or(plan_.steps()));
-    start_optimizer(std::vector<float>(layout_.values() * stage().components));
   }
-  state.serialize("stage_start", stage_start_, 0, steps());
   state.serialize("random", random_.state());
-  plateau_.serialize(state);
-  optimizer_->serialize(state);
+  if (stage().on_part()) {
+    // The part is made anew from the picture that it was taken from.
+    if (state.loading) picture_before_part_.resize(layout_.values());
+    state.serialize("picture", picture_before_part_);
+    if (state.loading) {
+      optimizer_.reset();
+      std::vector<float> picture = picture_before_part_;
+      if (!start_part(picture)) throw Error("the checkpoint's picture does not suit its stage");
+    }
+    state.within("part_", [&] { part_->serialize_with_progress(state); });
+  } else {
+    if (state.loading) start_optimizer(std::vector<float>(layout_.values() * stage().components));
+    state.serialize("stage_start", stage_start_, 0, steps());
+    plateau_.serialize(state);
+    optimizer_->serialize(state);
+  }
   bool matched = stop_reason() == StopReason::kMatched;
   state.serialize("matched", matched);
   if (state.loading && matched && mismatch() <= options_.tolerance.value_or(INFINITY))

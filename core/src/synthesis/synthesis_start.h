@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "compute/random.h"
 #include "model/covariance_map.h"
 
 namespace lowdim {
@@ -20,5 +21,11 @@ struct SynthesisStart {
     return mask && mask->values[index % mask->values.size()] > 0.5F;
   }
 };
+
+// Adds white noise whose deviation in each window is `gain` times that of the map's detail, which
+// is all its bands but the strongest. The channels share one noise, as they do most of their
+// detail.
+void add_detail_noise(const CovarianceMap& map, double gain, Random& random,
+                      std::span<float> picture);
 
 }  // namespace lowdim
