@@ -20,6 +20,11 @@ if(EMSCRIPTEN)
   return()
 endif()
 
+if(LOWDIM_BUILD_APP)
+  target_sources(lowdim_tests PRIVATE unit/app/app_test.cpp)
+  target_link_libraries(lowdim_tests PRIVATE lowdim_app)
+endif()
+
 add_subdirectory(fuzz)
 
 # Each tests/FOLDER/test_NAME.py is the test FOLDER/NAME, and runs the built programs as processes.

@@ -46,8 +46,14 @@ Image stretched(Image image, float low, float high) {
 }
 
 Image displayable(const Image& image, float least, float greatest) {
-  if (least >= 0 && greatest <= 1 && greatest >= 0.5F) return stretched(image, 0, 1);
-  return stretched(image, std::min(least, 0.0F), greatest);
+  Image picture(image.width, image.height, image.channels);
+  picture.values = image.values;
+  picture.metadata = image.metadata.colours();
+  if (is_cut_out(image)) picture.alpha = image.alpha;
+  const bool plain = least >= 0 && greatest <= 1 && greatest >= 0.5F;
+  picture = stretched(std::move(picture), std::min(least, 0.0F), plain ? 1 : greatest);
+  flatten_on_white(picture);
+  return picture;
 }
 
 Image displayable(const Image& image, const Map& map) {

@@ -298,8 +298,14 @@ Json run_batch(const Invocation& call, const Machine& machine) {
     set_status_prefix(formatted("[{} of {}{}] ", index + 1, total,
                                 counts["made"] > 0 ? formatted(", {:.0f} s to go", left) : ""));
     show_status("reading");
-    const Json record = batch.make(inputs[index / each], variants[index % each / seeds.size()],
-                                   seeds[index % seeds.size()]);
+    Json record;
+    try {
+      record = batch.make(inputs[index / each], variants[index % each / seeds.size()],
+                          seeds[index % seeds.size()]);
+    } catch (const Error&) {
+      batch.finish();
+      throw;
+    }
     ++counts[record["status"]];
     if (record.value("stop_reason", Json()) == "matched") ++counts["matched"];
   }

@@ -95,7 +95,7 @@ class Batches(ProgramTest):
                            **limited(resource.RLIMIT_FSIZE, 2500))
         self.assertEqual(result.returncode, 1)
         self.assertRegex(result.stderr, "^lowdim: cannot write 'out/results.jsonl'.*\n$")
-        kept = len(self.records())
+        kept = sum(record["status"] == "made" for record in self.records().values())
         self.assertEqual(self.batch("in", "--seeds=0-9"), (20 - kept, kept))
 
     def test_namesakes_never_replace_each_other(self):

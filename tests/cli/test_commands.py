@@ -72,9 +72,9 @@ class Commands(ProgramTest):
             self.assertRegex(told, f"skipped .*set/{name}")
         report = self.lowdim("train", "set", *arguments)
         self.assertEqual((report["images"], report["skipped"]), (2, 6))
-        found = self.bytes("bank.npz")
+        found = self.load("bank.npz")["filters"]
         self.lowdim("train", "set/deep.npy", self.colour, *arguments)
-        self.assertEqual(self.bytes("bank.npz"), found)
+        np.testing.assert_array_equal(self.load("bank.npz")["filters"], found)
 
     def test_analyze(self):
         for options, name, shape, count in [

@@ -1,4 +1,4 @@
-"""Ctrl-C, a scheduler's SIGTERM, and checkpoints."""
+"""Ctrl-C, a scheduler's SIGTERM, a lost terminal's SIGHUP, and checkpoints."""
 
 import json
 import signal
@@ -28,7 +28,8 @@ class Interruption(ProgramTest):
         return report
 
     def interrupt_job(self, *arguments, **options):
-        return self.interrupt("f/step000020.png", *arguments, "--frames=f", **options)
+        frames = f"{arguments[0]}-frames"
+        return self.interrupt(f"{frames}/step000020.png", *arguments, f"--frames={frames}", **options)
 
     def test_the_result_so_far_is_kept_and_marked(self):
         start = self.lowdim("synth", self.image, "--method=paper", "--steps=0", "-o", "start.png")
@@ -51,7 +52,9 @@ class Interruption(ProgramTest):
         for sent, kind, run in [
             (signal.SIGINT, "tif", ["synth", self.image, "--depth=float"]),
             (signal.SIGTERM, "npz", ["train", self.image, "--kernel=8"]),
+            (signal.SIGHUP, "png", ["synth", self.image]),
         ]:
+            (self.folder / "c.npz").unlink(missing_ok=True)
             report = self.interrupt_job(*run, *ENDLESS, "--checkpoint=c.npz", "-o", f"a.{kind}",
                                         sent=sent)
             self.assertIn("unfinished", str(self.record(f"a.{kind}")))
@@ -76,6 +79,16 @@ class Interruption(ProgramTest):
                                  ("other input", other, "--resume=c.npz"),
                                  ("truncated", self.image, "--resume=cut.npz")]:
             self.refuses(1, [word], "synth", *arguments, "--checkpoint=c.npz", "-o", "b.png")
+
+    def test_a_batch_keeps_a_finished_result(self):
+        self.lowdim("synth", self.image, "--steps=2", "-o", "out/")
+        before = self.bytes("out/in-seed000.png"), self.bytes("out/results.jsonl")
+        process = self.spawn("synth", self.image, *ENDLESS, "-o", "out")
+        self.assertIn("is made again", process.stderr.readline())
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(), -signal.SIGINT)
+        self.assertEqual((self.bytes("out/in-seed000.png"), self.bytes("out/results.jsonl")), before)
+        self.assertTrue(self.record("out/in-seed000.unfinished.png")["unfinished"])
 
     def test_a_batch_goes_on_where_it_stopped(self):
         run = ["synth", self.image, "--steps=40", "-o", "out"]

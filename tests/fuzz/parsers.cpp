@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/codecs.h"
+#include "io/exif.h"
 #include "io/metadata.h"
 #include "io/npy.h"
 #include "io/zip.h"
@@ -26,14 +27,15 @@ void require(bool holds) {
 // The signature keeps the fuzzer to one format. Whatever is read can be written again.
 void parse_image(ByteView bytes, std::string_view signature) {
   if (!as_text(bytes).starts_with(signature)) return;
-  const Image image = decode_image(bytes, "", {.memory_limit = kMemory});
+  const Image image = decode_image(bytes, "", {.memory_limit = kMemory, .whole_stack = true});
   require(image.values.size() == image.pixels() * image.channels && !image.values.empty());
   require(std::ranges::all_of(image.values, [&](float value) {
     return image.depth > Depth::k16 ? std::isfinite(value) : value >= 0 && value <= 1.000001F;
   }));
   const Image small = decode_image(bytes, "", {.grey = true, .max_size = 3});
   require(small.channels == 1 && small.pixels() <= 9);
-  if (!image.metadata.profile.empty()) encode_image(image, ImageFormat::kPng);
+  for (const ImageFormat format : {ImageFormat::kPng, ImageFormat::kTiff})
+    encode_image(image, format);
 }
 
 }  // namespace
@@ -58,8 +60,9 @@ void parse_npy(ByteView bytes) {
 }
 
 void parse_exif(ByteView bytes) {
-  const int orientation = exif_orientation(bytes);
-  require(orientation >= 1 && orientation <= 8);
+  const Exif exif(bytes);
+  require(exif.orientation >= 1 && exif.orientation <= 8);
+  require(Exif(exif.block()).block() == exif.block());
   profile_suits(bytes, 3);
 }
 

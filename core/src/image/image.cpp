@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "image/transform.h"
 #include "lowdim/error.h"
@@ -23,20 +24,21 @@ void check_channels(int channels) {
 }
 
 void check_image(const Image& image) {
-  check_image_size(image.width, image.height);
   for_each_picture(image, [&](const Image& picture) {
-    check_channels(picture.channels);
-    if (picture.width != image.width || picture.height != image.height) {
-      throw Error("a stack of {}x{} pixels has a picture of {}x{}", image.width, image.height,
-                  picture.width, picture.height);
+    const auto [width, height, channels] =
+        std::tuple(picture.width, picture.height, picture.channels);
+    check_image_size(width, height);
+    check_channels(channels);
+    if (picture.values.size() != picture.pixels() * channels) {
+      throw Error("the image has {} values, and {}x{}x{} needs {}", picture.values.size(), width,
+                  height, channels, picture.pixels() * channels);
     }
-    if (picture.values.size() != image.pixels() * picture.channels) {
-      throw Error("the image has {} values, and {}x{}x{} needs {}", picture.values.size(),
-                  image.width, image.height, picture.channels, image.pixels() * picture.channels);
-    }
-    if (!picture.alpha.empty() && picture.alpha.size() != image.pixels()) {
-      throw Error("the image's alpha has {} values, and {}x{} needs {}", picture.alpha.size(),
-                  image.width, image.height, image.pixels());
+    const auto fits = [&](const Image& other) {
+      return other.width == width && other.height == height;
+    };
+    if ((!picture.alpha.empty() && picture.alpha.size() != picture.pixels()) ||
+        !std::ranges::all_of(picture.more_channels, fits)) {
+      throw Error("the image's alpha, or another of its channels, is not {}x{}", width, height);
     }
     for (const std::vector<float>* values : {&picture.values, &picture.alpha}) {
       const auto bad = std::ranges::find_if(*values, [](float v) { return !std::isfinite(v); });
@@ -48,6 +50,7 @@ void check_image(const Image& image) {
 std::pair<float, float> range_of(const Image& image) {
   std::pair range(image.values[0], image.values[0]);
   for_each_picture(image, [&](const Image& picture) {
+    if (picture.depth != image.depth) return;
     const auto [least, greatest] = std::ranges::minmax(picture.values);
     range = {std::min(range.first, least), std::max(range.second, greatest)};
   });

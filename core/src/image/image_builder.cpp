@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "io/exif.h"
 #include "io/metadata.h"
 #include "lowdim/error.h"
 #include "lowdim/format.h"
@@ -51,6 +52,13 @@ void average_columns(std::span<const double> sums, double rows, std::span<float>
 Size StoredImage::upright_size() const {
   const Size size{static_cast<int>(width), static_cast<int>(height)};
   return Orientation(orientation).transpose ? Size{size.height, size.width} : size;
+}
+
+void StoredImage::add_exif(ByteView block) {
+  const Exif exif(block);
+  orientation = exif.orientation;
+  metadata.exif = exif.block();
+  if (!metadata.resolution) metadata.resolution = exif.resolution;
 }
 
 ImageBuilder::ImageBuilder(const StoredImage& stored, const Reading& reading)
@@ -205,12 +213,7 @@ Image ImageBuilder::finish() {
 }
 
 Image apply_reading(Image image, const Reading& reading) {
-  if (!reading.whole_stack && !(image.more_frames.empty() && image.more_channels.empty())) {
-    image.notices.push_back(
-        first_of_stack(1 + image.more_frames.size(), image.more_channels.size()));
-    image.more_frames.clear();
-    image.more_channels.clear();
-  }
+  if (!reading.whole_stack) keep_first_picture(image, image.notices);
   using enum StoredImage::Alpha;
   ImageBuilder builder({.width = image.width,
                         .height = image.height,
@@ -240,12 +243,20 @@ Image apply_reading(Image image, const Reading& reading) {
   return result;
 }
 
-std::string first_of_stack(std::size_t pages, std::size_t more_channels) {
-  return formatted("only {}{}{} was used", pages > 1 ? formatted("page 1 of {}", pages) : "",
-                   pages > 1 && more_channels > 0 ? ", and " : "",
-                   more_channels > 0
-                       ? formatted("picture 1 of the {} in each pixel's samples", 1 + more_channels)
-                       : "");
+void keep_first_picture(Image& image, std::vector<std::string>& notices) {
+  const std::size_t used = image.channels + (image.alpha.empty() ? 0 : 1);
+  notice_first_picture(1 + image.more_frames.size(), used, image.more_channels.size(), notices);
+  image.more_frames.clear();
+  image.more_channels.clear();
+}
+
+void notice_first_picture(std::size_t frames, std::size_t used_channels,
+                          std::size_t unused_channels, std::vector<std::string>& notices) {
+  if (frames > 1) notices.push_back(formatted("only the first page of {} was used", frames));
+  if (unused_channels == 0) return;
+  notices.push_back(formatted("only the first {} of its {} channels {} used", used_channels,
+                              used_channels + unused_channels,
+                              used_channels == 1 ? "was" : "were"));
 }
 
 }  // namespace lowdim

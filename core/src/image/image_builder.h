@@ -24,6 +24,9 @@ struct StoredImage {
   int pictures = 1;  // in the file, if it is a stack that can be read whole
 
   Size upright_size() const;
+
+  // Takes the orientation from an EXIF block, and the resolution unless there is one.
+  void add_exif(ByteView block);
 };
 
 // Takes a file's rows as they are decoded, and keeps only what the reading asks for, so that a

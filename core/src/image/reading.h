@@ -31,7 +31,9 @@ struct Reading {
 // Of an image that is in memory already.
 Image apply_reading(Image image, const Reading& reading);
 
-// The notice of a job that uses one picture of several.
-std::string first_of_stack(std::size_t pages, std::size_t more_channels);
+// For a job that uses one picture of a stack, and must say which.
+void keep_first_picture(Image& image, std::vector<std::string>& notices);
+void notice_first_picture(std::size_t frames, std::size_t used_channels,
+                          std::size_t unused_channels, std::vector<std::string>& notices);
 
 }  // namespace lowdim

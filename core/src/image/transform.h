@@ -25,7 +25,7 @@ void for_each_picture(Picture& image, const Visit& visit) {
   for (auto& frame : image.more_frames) for_each_picture(frame, visit);
 }
 
-// The least and the greatest value of all those.
+// The least and the greatest value of all those that have its depth.
 std::pair<float, float> range_of(const Image& image);
 
 void check_crop(const Rectangle& area, int width, int height);

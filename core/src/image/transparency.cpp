@@ -4,13 +4,26 @@
 #include <cstdint>
 
 namespace lowdim {
+namespace {
 
-bool is_cut_out(const Image& image) { return std::ranges::contains(image.alpha, 1.0F); }
+// Whether nine in ten hidden pixels equal the hidden one before them, as those of a picture do not.
+bool hides_a_blank(const Image& image) {
+  std::size_t hidden = 0;
+  std::size_t repeats = 0;
+  for (std::size_t at = 0, last = 0; at < image.alpha.size(); ++at) {
+    if (image.alpha[at] > 0) continue;
+    repeats += hidden++ == 0 || image.values[at] == image.values[last] ? 1 : 0;
+    last = at;
+  }
+  return hidden > 0 && 10 * repeats >= 9 * hidden;
+}
+
+}  // namespace
 
 // Each hidden pixel takes the mean of its neighbours that are nearer to the visible ones, ring
 // after ring.
 void fill_hidden_pixels(Image& image) {
-  if (!is_cut_out(image)) return;
+  if (!hides_a_blank(image)) return;
   constexpr int kUnreached = -1;
   std::vector<int> ring(image.pixels(), kUnreached);
   std::vector<int> queue;

@@ -4,11 +4,10 @@
 
 namespace lowdim {
 
-// Whether its alpha is a mask, which is opaque somewhere, and not a fourth channel of measurements.
-bool is_cut_out(const Image& image);
+inline bool is_cut_out(const Image& image) { return !image.alpha.empty(); }
 
-// Gives what a cut-out hides the colours around it. Files hold white, black or leftovers there,
-// which a filter would draw into the visible edge as a fringe.
+// Gives what a cut-out hides the colours around it, if it is blank. Files hold white or black
+// there, which a filter would draw into the visible edge as a fringe.
 void fill_hidden_pixels(Image& image);
 
 // For where alpha has no place.

@@ -47,7 +47,11 @@ bool holds_stacks(const OutputOptions& output) {
 void round_for_output(Image& image, std::optional<Depth> depth, std::vector<std::string>& notices) {
   if (!depth) return;
   std::size_t clipped = 0;
-  for_each_picture(image, [&](Image& picture) { clipped += quantize(picture, *depth); });
+  // A stack that is not converted keeps each frame's own type.
+  const bool converted = *depth != image.depth;
+  for_each_picture(image, [&](Image& picture) {
+    clipped += quantize(picture, converted ? *depth : picture.depth);
+  });
   if (clipped == 0) return;
   notices.push_back(
       formatted("{} samples lay outside the file's range and were clipped; write .npy to keep them",
@@ -56,16 +60,10 @@ void round_for_output(Image& image, std::optional<Depth> depth, std::vector<std:
 
 void fit_for_output(Image& image, const OutputOptions& output, std::optional<Depth> depth,
                     std::vector<std::string>& notices) {
-  if (!holds_stacks(output) && !(image.more_frames.empty() && image.more_channels.empty())) {
-    notices.push_back(first_of_stack(1 + image.more_frames.size(), image.more_channels.size()));
-    image.more_frames.clear();
-    image.more_channels.clear();
-  }
+  if (!holds_stacks(output)) keep_first_picture(image, notices);
   if (output.format == ImageFormat::kNpy && !image.alpha.empty()) {
-    const bool mask = is_cut_out(image) || image.depth == Depth::k8;
-    notices.emplace_back(mask ? "transparency was flattened on white"
-                              : "its last channel, which is marked as alpha, was left out");
-    mask ? flatten_on_white(image) : image.alpha.clear();
+    notices.emplace_back("transparency was flattened on white");
+    flatten_on_white(image);
   }
   round_for_output(image, depth, notices);
 }

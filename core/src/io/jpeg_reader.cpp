@@ -7,7 +7,7 @@
 #include <new>
 
 #include "image/transform.h"
-#include "io/metadata.h"
+#include "io/exif.h"
 #include "lowdim/error.h"
 
 namespace lowdim {
@@ -83,9 +83,17 @@ JpegReader::JpegReader(ByteView bytes) {
   for (jpeg_saved_marker_ptr marker = info_.marker_list; marker; marker = marker->next) {
     const ByteView data(marker->data, marker->data_length);
     if (marker->marker == kExifMarker && as_text(data).starts_with("Exif")) {
-      orientation_ = exif_orientation(data);
+      const Exif exif(data);
+      orientation_ = exif.orientation;
+      metadata_.exif = exif.block();
+      metadata_.resolution = exif.resolution;
       break;
     }
+  }
+  // JFIF numbers an inch and a centimetre one lower than TIFF does.
+  if (info_.saw_JFIF_marker && info_.X_density > 0 && info_.Y_density > 0 &&
+      info_.density_unit <= 2 && (info_.density_unit > 0 || info_.X_density != info_.Y_density)) {
+    metadata_.resolution = {1.0 * info_.X_density, 1.0 * info_.Y_density, info_.density_unit + 1};
   }
   JOCTET* profile = nullptr;
   if (unsigned size = 0; jpeg_read_icc_profile(&info_, &profile, &size)) {

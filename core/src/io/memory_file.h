@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <utility>
 
 #include "lowdim/file.h"
 
 namespace lowdim {
 
-// Bytes in memory, for libraries that read, write and seek as in a file.
+// Bytes in memory, for libraries that read and seek as in a file.
 class MemoryFile {
  public:
-  MemoryFile() = default;
   explicit MemoryFile(ByteView content) : content_(content) {}
 
   ByteView content() const { return content_; }
@@ -33,22 +31,8 @@ class MemoryFile {
     return count;
   }
 
-  std::size_t write(const void* from, std::size_t count) {
-    written_.resize(std::max<std::size_t>(written_.size(), position_ + count));
-    std::copy_n(static_cast<const std::uint8_t*>(from), count, written_.data() + position_);
-    position_ += count;
-    content_ = written_;
-    return count;
-  }
-
-  void reserve(std::size_t bytes) { written_.reserve(bytes); }
-
-  // What was written.
-  Bytes take() { return std::move(written_); }
-
  private:
   ByteView content_;
-  Bytes written_;
   std::uint64_t position_ = 0;
 };
 

@@ -11,24 +11,26 @@ std::uint32_t number_at(ByteView bytes, std::uint64_t offset, int size, bool big
   return number;
 }
 
-// The block is a TIFF file, whose first directory has entries of a tag, a type, a count and a
-// value.
-int exif_orientation(ByteView exif) {
-  constexpr std::string_view kPrefix("Exif\0\0", 6);
-  constexpr std::uint32_t kOrientationTag = 0x112;
-  constexpr std::uint32_t kLongType = 4;
-  if (as_text(exif).starts_with(kPrefix)) exif = exif.subspan(kPrefix.size());
-  const auto number = [&](std::uint64_t offset, int size) {
-    return number_at(exif, offset, size, as_text(exif).starts_with("MM"));
-  };
-  const std::uint64_t directory = number(4, 4);
-  const std::uint64_t end = directory + 2 + std::uint64_t{12} * number(directory, 2);
-  for (std::uint64_t entry = directory + 2; entry < end && entry < exif.size(); entry += 12) {
-    if (number(entry, 2) != kOrientationTag) continue;
-    const std::uint32_t value = number(entry + 8, number(entry + 2, 2) == kLongType ? 4 : 2);
-    if (value >= 1 && value <= 8) return static_cast<int>(value);
+std::string_view imagej_value(std::string_view description, std::string_view key) {
+  const std::size_t line = description.find("\n" + std::string(key) + "=");
+  if (line == std::string_view::npos) return "";
+  description.remove_prefix(line + key.size() + 2);
+  return description.substr(0, description.find('\n'));
+}
+
+std::optional<Point> pixels_in_metre(const Metadata& metadata) {
+  if (!metadata.resolution) return std::nullopt;
+  const auto [across, down, unit] = *metadata.resolution;
+  constexpr std::pair<std::string_view, double> kMetres[] = {
+      {"inch", 0.0254}, {"m", 1},           {"cm", 1e-2},      {"mm", 1e-3}, {"um", 1e-6},
+      {"micron", 1e-6}, {"\\u00B5m", 1e-6}, {"microns", 1e-6}, {"nm", 1e-9}};
+  const std::string_view name = unit == 2   ? "inch"
+                                : unit == 3 ? "cm"
+                                            : imagej_value(metadata.imagej, "unit");
+  for (const auto& [known, metres] : kMetres) {
+    if (name == known) return Point{across / metres, down / metres};
   }
-  return 1;
+  return std::nullopt;
 }
 
 bool profile_suits(ByteView profile, int channels) {

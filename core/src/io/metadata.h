@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lowdim/file.h"
+#include "lowdim/image.h"
 
 // What image files say about their pixels.
 namespace lowdim {
@@ -8,8 +8,11 @@ namespace lowdim {
 // An unsigned number of up to four bytes, or zero if it lies outside them.
 std::uint32_t number_at(ByteView bytes, std::uint64_t offset, int size, bool big_endian);
 
-// 1 to 8, from an EXIF block with or without its "Exif" prefix. 1 is upright, and the default.
-int exif_orientation(ByteView exif);
+// The value on a line "key=value" of ImageJ's description, or empty.
+std::string_view imagej_value(std::string_view description, std::string_view key);
+
+// Pixels in a metre, across and down, if the unit is a known length.
+std::optional<Point> pixels_in_metre(const Metadata& metadata);
 
 // Whether this is a whole ICC profile, of the colour space of an image with so many channels.
 bool profile_suits(ByteView profile, int channels);

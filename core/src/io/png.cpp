@@ -4,8 +4,10 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "image/image_builder.h"
+#include "io/exif.h"
 #include "io/metadata.h"
 #include "lowdim/error.h"
 
@@ -49,9 +51,9 @@ void write_bytes(png_structp png, png_bytep from, std::size_t count) {
 
 // The data of the first chunk of a type, or nothing. libpng would tell of one that follows the
 // pixels only after them, and some programs put the orientation there.
-std::optional<ByteView> find_chunk(ByteView file, std::string_view type) {
+std::optional<ByteView> find_chunk(ByteView file, std::string_view type, std::uint64_t first = 8) {
   constexpr std::uint64_t kFrame = 12;  // length, type and checksum
-  for (std::uint64_t at = 8; at + kFrame <= file.size();) {
+  for (std::uint64_t at = first; at + kFrame <= file.size();) {
     const std::uint64_t length = number_at(file, at, 4, true);
     if (at + kFrame + length > file.size()) break;
     if (as_text(file).substr(at + 4, 4) == type) return file.subspan(at + 8, length);
@@ -80,6 +82,45 @@ Bytes profile_of(png_structp png, png_infop info) {
   return {profile, profile + size};
 }
 
+// The chunks that say which colours the samples stand for, and their lengths.
+constexpr std::pair<std::string_view, std::size_t> kColourTags[] = {
+    {"cICP", 4}, {"sRGB", 1}, {"gAMA", 4}, {"cHRM", 32}};
+
+// As the file has them, each with its length, type and checksum.
+Bytes colour_tags_of(ByteView file) {
+  Bytes tags;
+  for (const auto& [type, length] : kColourTags) {
+    const std::optional data = find_chunk(file, type);
+    if (data && data->size() == length) tags.append_range(ByteView(data->data() - 8, length + 12));
+  }
+  return tags;
+}
+
+std::optional<Metadata::Resolution> resolution_of(png_structp png, png_infop info) {
+  png_uint_32 across = 0;
+  png_uint_32 down = 0;
+  int unit = 0;
+  png_get_pHYs(png, info, &across, &down, &unit);
+  if (across == 0 || down == 0) return std::nullopt;
+  if (unit == PNG_RESOLUTION_METER) return {{across / 100.0, down / 100.0, 3}};
+  return {{1.0 * across, 1.0 * down, 1}};
+}
+
+// One of no known unit gives only the pixels' shape.
+void set_resolution(png_structp png, png_infop info, const Metadata& metadata) {
+  const std::optional in_metre = pixels_in_metre(metadata);
+  const auto& given = metadata.resolution;
+  if (!in_metre && (!given || given->across == given->down)) return;
+  const auto [across, down] = in_metre.value_or(Point{1e5 * given->across / given->down, 1e5});
+  if (!(across >= 1 && down >= 1 && across < PNG_UINT_31_MAX && down < PNG_UINT_31_MAX)) return;
+  png_set_pHYs(png, info, std::lround(across), std::lround(down),
+               in_metre ? PNG_RESOLUTION_METER : PNG_RESOLUTION_UNKNOWN);
+}
+
+void write_chunk(png_structp png, std::string_view type, ByteView data) {
+  if (!data.empty()) png_write_chunk(png, bytes_of(type).data(), data.data(), data.size());
+}
+
 }  // namespace
 
 Image decode_png(ByteView bytes, const Reading& reading) {
@@ -92,12 +133,13 @@ Image decode_png(ByteView bytes, const Reading& reading) {
   constexpr std::string_view kPackedText("iTXt\0zTXt\0", 10);
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, bytes_of(kPackedText).data(), 2);
   png_read_info(png, info);
-  StoredImage stored{
-      .width = png_get_image_width(png, info),
-      .height = png_get_image_height(png, info),
-      .colours = is_grey(png, info) ? 1 : 3,
-      .orientation = exif_orientation(find_chunk(bytes, "eXIf").value_or(ByteView())),
-      .metadata = {profile_of(png, info)}};
+  StoredImage stored{.width = png_get_image_width(png, info),
+                     .height = png_get_image_height(png, info),
+                     .colours = is_grey(png, info) ? 1 : 3,
+                     .metadata = {.profile = profile_of(png, info),
+                                  .colour_tags = colour_tags_of(bytes),
+                                  .resolution = resolution_of(png, info)}};
+  stored.add_exif(find_chunk(bytes, "eXIf").value_or(ByteView()));
   check_image_size(stored.width, stored.height);
   if (!find_chunk(bytes, "IEND") ||
       std::uint64_t{png_get_rowbytes(png, info)} * stored.height / kBestDeflateRatio >
@@ -138,8 +180,9 @@ Bytes encode_png(const Image& image, std::string_view comment) {
   png_set_write_fn(png, &file, write_bytes, [](png_structp /*png*/) {});
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   png_set_IHDR(png, info, image.width, image.height, wide ? 16 : 8,
-               image.channels == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+               (image.channels == 1 ? 0 : PNG_COLOR_MASK_COLOR) |
+                   (image.alpha.empty() ? 0 : PNG_COLOR_MASK_ALPHA),
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   // In a photograph zlib's search finds little, and would take most of the time.
   png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
   png_set_compression_strategy(png, Z_RLE);
@@ -156,11 +199,19 @@ Bytes encode_png(const Image& image, std::string_view comment) {
     png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, image.metadata.profile.data(),
                  static_cast<png_uint_32>(image.metadata.profile.size()));
   }
+  set_resolution(png, info, image.metadata);
   png_write_info(png, info);
+  for (const auto& [type, length] : kColourTags) {
+    const ByteView data = find_chunk(image.metadata.colour_tags, type, 0).value_or(ByteView());
+    if (data.size() == length) write_chunk(png, type, data);
+  }
+  write_chunk(png, "eXIf", Exif(image.metadata.exif).block());
 
+  PlaneList planes = colour_planes(image);
+  if (!image.alpha.empty()) planes.emplace_back(image.alpha);
   Bytes samples;
   for (int row = 0; row < image.height; ++row) {
-    pack_row(image, row, wide ? Depth::k16 : Depth::k8, true, samples);
+    pack_row(planes, image.width, row, wide ? Depth::k16 : Depth::k8, true, samples);
     png_write_row(png, samples.data());
   }
   png_write_end(png, nullptr);

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <limits>
+#include <utility>
 
 #include "image/image_builder.h"
+#include "io/exif.h"
 #include "io/metadata.h"
 #include "io/tiff_file.h"
 #include "lowdim/error.h"
@@ -40,7 +44,7 @@ Palette read_palette(TiffFile& file, SampleType type) {
   return palette;
 }
 
-// How the first page's samples make up its pixels.
+// How a page's samples make up its pixels.
 struct Page {
   StoredImage stored;
   SampleType type;
@@ -48,6 +52,7 @@ struct Page {
   int colour_samples = 1;  // the first of them
   int alpha_sample = 0;
   Palette palette{};
+  std::vector<int> other_samples{};  // channels beside those
 };
 
 SampleType read_sample_type(const TiffFile& file) {
@@ -98,6 +103,10 @@ void find_alpha(const TiffFile& file, Page& page) {
   }
 }
 
+bool is_preview(const TiffFile& file) {
+  return (file.field<Long>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
+}
+
 Page read_page(TiffFile& file) {
   Page page{.stored = {.width = file.field<Long>(TIFFTAG_IMAGEWIDTH),
                        .height = file.field<Long>(TIFFTAG_IMAGELENGTH),
@@ -105,7 +114,7 @@ Page read_page(TiffFile& file) {
             .type = read_sample_type(file),
             .samples = file.field<Short>(TIFFTAG_SAMPLESPERPIXEL)};
   check_image_size(page.stored.width, page.stored.height);
-  if ((file.field<Long>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0) {
+  if (is_preview(file)) {
     throw Error("its first page is only a preview, as in a camera's raw file; export it as a TIFF");
   }
   const auto compression = file.field<Short>(TIFFTAG_COMPRESSION);
@@ -127,6 +136,14 @@ Page read_page(TiffFile& file) {
   page.stored.inverted =
       photometric == PHOTOMETRIC_MINISWHITE || photometric == PHOTOMETRIC_SEPARATED;
   find_alpha(file, page);
+  for (int sample = page.colour_samples; sample < page.samples; ++sample) {
+    if (sample != page.alpha_sample) page.other_samples.push_back(sample);
+  }
+  const auto across = file.field<float>(TIFFTAG_XRESOLUTION);
+  const auto down = file.field<float>(TIFFTAG_YRESOLUTION);
+  if (across > 0 && down > 0) {
+    page.stored.metadata.resolution = {across, down, file.field<Short>(TIFFTAG_RESOLUTIONUNIT)};
+  }
   Long size = 0;
   const std::uint8_t* profile = nullptr;
   if (TIFFGetField(file.get(), TIFFTAG_ICCPROFILE, &size, &profile) == 1) {
@@ -151,7 +168,7 @@ class Band {
         row_bytes_((width_ * (planar_ ? 1 : page.samples) * page.type.bits + 7) / 8) {
     file.check(width_ > 0 && height_ > 0);
     across_ = (page.stored.width + width_ - 1) / width_;
-    layers_ = planar_ ? std::max(page.colour_samples, page.alpha_sample + 1) : 1;
+    layers_ = planar_ ? page.samples : 1;
     // LZW packs at most 1,400 bytes into one. Fax codes spend a bit on a row, however long.
     const double bytes = 1.0 * layers_ * across_ * height_ * row_bytes_;
     const double whole = bytes * static_cast<double>(page.stored.height) / height_;
@@ -213,60 +230,142 @@ class Band {
   Bytes samples_;
 };
 
-}  // namespace
-
-Image decode_tiff(ByteView bytes, const Reading& reading) {
-  TiffFile file(bytes);
-  const Page page = read_page(file);
-  Band band(file, page, bytes.size(), reading.memory_limit);
+// read(row, sample, divisor, to) gives one sample of each pixel in a row.
+template <class Read>
+Image read_frame(const Page& page, const Reading& reading, const Read& read) {
   ImageBuilder builder(page.stored, reading);
-  if (TIFFLastDirectory(file.get()) == 0) builder.notice("only the first page was read");
-  if (const int used = page.colour_samples + (page.alpha_sample > 0 ? 1 : 0); used < page.samples) {
-    builder.notice(formatted("only {} of its {} samples a pixel were read", used, page.samples));
+  std::vector<ImageBuilder> others;
+  for (std::size_t i = 0; reading.whole_stack && i < page.other_samples.size(); ++i) {
+    const StoredImage& first = page.stored;
+    others.emplace_back(StoredImage{.width = first.width,
+                                    .height = first.height,
+                                    .depth = first.depth,
+                                    .orientation = first.orientation},
+                        reading);
   }
   builder.notice_wide_integers(page.type);
+  const double top = page.type.maximum();
   for (std::int64_t row = 0; row < page.stored.height; ++row) {
     for (int plane = 0; plane < builder.planes(); ++plane) {
       const std::span values = builder.row(plane);
       if (plane == page.stored.colours) {
-        band.read(row, page.alpha_sample, page.type.maximum(), values);
+        read(row, page.alpha_sample, top, values);
       } else if (page.palette.empty()) {
-        band.read(row, plane, page.type.maximum(), values);
+        read(row, plane, top, values);
       } else {
-        band.read(row, 0, 1, values);
+        read(row, 0, 1, values);
         for (float& value : values) value = page.palette[plane][static_cast<std::size_t>(value)];
       }
     }
     builder.add_row();
+    for (std::size_t i = 0; i < others.size(); ++i) {
+      read(row, page.other_samples[i], top, others[i].row(0));
+      others[i].add_row();
+    }
   }
-  return builder.finish();
+  Image image = builder.finish();
+  // Programs mark a fourth channel of measurements as alpha, which is then nowhere half opaque.
+  if (!image.alpha.empty() && page.stored.alpha == StoredImage::Alpha::kStraight &&
+      std::ranges::max(image.alpha) < 0.5F) {
+    Image& channel = image.more_channels.emplace_back(image.width, image.height, 1, image.depth);
+    channel.values = std::exchange(image.alpha, {});
+  }
+  for (ImageBuilder& other : others) image.more_channels.push_back(other.finish());
+  return image;
 }
 
-Bytes encode_tiff(const Image& image, std::string_view comment) {
-  TiffFile file;
-  const auto set = [&](ttag_t tag, auto... values) {
-    file.check(TIFFSetField(file.get(), tag, values...) == 1);
-  };
-  const bool floats = image.depth == Depth::kFloat;
-  set(TIFFTAG_IMAGEWIDTH, image.width);
-  set(TIFFTAG_IMAGELENGTH, image.height);
-  set(TIFFTAG_SAMPLESPERPIXEL, image.channels);
-  set(TIFFTAG_BITSPERSAMPLE, floats ? 32 : image.depth == Depth::k16 ? 16 : 8);
-  set(TIFFTAG_SAMPLEFORMAT, floats ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
-  set(TIFFTAG_PHOTOMETRIC, image.channels == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
-  set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-  set(TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(file.get(), 0));
-  if (!comment.empty()) set(TIFFTAG_IMAGEDESCRIPTION, std::string(comment).c_str());
-  if (profile_suits(image.metadata.profile, image.channels)) {
-    set(TIFFTAG_ICCPROFILE, static_cast<Long>(image.metadata.profile.size()),
-        image.metadata.profile.data());
+Image read_current_page(TiffFile& file, const Page& page, ByteView bytes, const Reading& reading) {
+  Band band(file, page, bytes.size(), reading.memory_limit);
+  return read_frame(page, reading, [&](auto... arguments) { band.read(arguments...); });
+}
+
+// Previews do not count. It leaves the file at its first page.
+int count_pages(TiffFile& file) {
+  int pages = 1;
+  while (TIFFLastDirectory(file.get()) == 0 && TIFFReadDirectory(file.get()) == 1) {
+    pages += is_preview(file) ? 0 : 1;
   }
-  Bytes samples;
-  for (int row = 0; row < image.height; ++row) {
-    pack_row(image, row, image.depth, false, samples);
-    file.check(TIFFWriteScanline(file.get(), samples.data(), row) == 1);
+  file.check(TIFFSetDirectory(file.get(), 0) == 1);
+  return pages;
+}
+
+// ImageJ may describe only a stack's first frame, and let the others follow it uncompressed.
+Image read_following_frame(TiffFile& file, const Page& page, ByteView bytes, int index,
+                           const Reading& reading) {
+  const auto row_bytes = static_cast<std::uint64_t>(TIFFScanlineSize64(file.get()));
+  const std::uint64_t frame_bytes = row_bytes * page.stored.height;
+  const std::uint64_t first = TIFFGetStrileOffset(file.get(), 0);
+  if (first > bytes.size() || frame_bytes == 0 ||
+      (bytes.size() - first) / frame_bytes <= 1U * index) {
+    throw Error("truncated TIFF: it ends before frame {} of its ImageJ stack does", index + 1);
   }
-  return file.finish();
+  SampleType type = page.type;
+  type.big_endian = TIFFIsBigEndian(file.get()) != 0;
+  return read_frame(page, reading,
+                    [&](std::int64_t row, int sample, double divisor, std::span<float> to) {
+                      unpack_samples(&bytes[first + index * frame_bytes + row * row_bytes], type,
+                                     sample, page.samples, divisor, to);
+                    });
+}
+
+bool is_raw_and_interleaved(const TiffFile& file, const Page& page) {
+  return file.field<Short>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+         TIFFIsTiled(file.get()) == 0 &&
+         (page.samples == 1 || file.field<Short>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG);
+}
+
+void add_metadata(const TiffFile& file, ByteView bytes, Metadata& metadata) {
+  const std::string_view description = file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+  if (description.starts_with("ImageJ=")) metadata.imagej = description;
+  Exif exif(bytes);
+  // A program's description, in ImageJ's lines, JSON or XML, is of this file's layout.
+  if (!metadata.imagej.empty() || description.starts_with('{') || description.starts_with('<')) {
+    exif.main.erase(TIFFTAG_IMAGEDESCRIPTION);
+  }
+  metadata.exif = exif.block();
+}
+
+}  // namespace
+
+Image decode_tiff(ByteView bytes, const Reading& reading) {
+  TiffFile file(bytes);
+  const int pages = count_pages(file);
+  Page page = read_page(file);
+  add_metadata(file, bytes, page.stored.metadata);
+  int frames = pages;
+  if (pages == 1 && is_raw_and_interleaved(file, page)) {
+    const std::string_view count = imagej_value(page.stored.metadata.imagej, "images");
+    std::from_chars(count.data(), count.data() + count.size(), frames);
+    frames = std::max(frames, 1);
+  }
+  // Alpha may turn out to be a channel, which only a TIFF can hold.
+  const std::int64_t channels = 1 + page.samples - page.colour_samples;
+  page.stored.pictures =
+      static_cast<int>(std::min<std::int64_t>(frames * channels, std::numeric_limits<int>::max()));
+  Image image = read_current_page(file, page, bytes, reading);
+  if (!reading.whole_stack) {
+    const std::size_t unused =
+        page.other_samples.size() + std::exchange(image.more_channels, {}).size();
+    notice_first_picture(frames, page.samples - unused, unused, image.notices);
+    return image;
+  }
+  page.stored.metadata.exif.clear();
+  page.stored.pictures = 1;
+  Reading rest = reading;
+  for (int index = 1; index < frames; ++index) {
+    const Image& last = index == 1 ? image : image.more_frames.back();
+    rest.memory_limit -=
+        4.0 * static_cast<double>(last.values.size() + last.more_channels.size() * last.pixels());
+    if (pages == 1) {
+      image.more_frames.push_back(read_following_frame(file, page, bytes, index, rest));
+      continue;
+    }
+    do {
+      file.check(TIFFReadDirectory(file.get()) == 1);
+    } while (is_preview(file));
+    image.more_frames.push_back(read_current_page(file, read_page(file), bytes, rest));
+  }
+  return image;
 }
 
 }  // namespace lowdim

@@ -4,7 +4,6 @@
 
 namespace lowdim {
 
-// The first page.
 Image decode_tiff(ByteView bytes, const Reading& reading);
 
 // Uncompressed, which every program reads, and at the image's depth.

@@ -14,9 +14,7 @@ tmsize_t read(thandle_t file, void* to, tmsize_t count) {
   return static_cast<tmsize_t>(file_of(file).read(to, count));
 }
 
-tmsize_t write(thandle_t file, void* from, tmsize_t count) {
-  return static_cast<tmsize_t>(file_of(file).write(from, count));
-}
+tmsize_t write(thandle_t /*file*/, void* /*from*/, tmsize_t /*count*/) { return -1; }
 
 toff_t seek(thandle_t file, toff_t offset, int origin) {
   return file_of(file).seek(offset, origin);
@@ -33,12 +31,12 @@ int map(thandle_t file, void** start, toff_t* length) {
 
 }  // namespace
 
-void TiffFile::open(const char* mode) {
+TiffFile::TiffFile(ByteView bytes) : file_(bytes) {
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                              TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
-  tiff_.reset(TIFFClientOpenExt("file", mode, &file_, read, write, seek, close, size, map, nullptr,
+  tiff_.reset(TIFFClientOpenExt("file", "r", &file_, read, write, seek, close, size, map, nullptr,
                                 options.get()));
   check(tiff_ != nullptr);
 }
@@ -69,12 +67,6 @@ void TiffFile::check(bool succeeded) {
                 complaint_.empty() ? "it cannot be decoded" : complaint_);
   }
   complaint_.clear();
-}
-
-Bytes TiffFile::finish() {
-  check(TIFFFlush(get()) == 1);
-  tiff_.reset();
-  return file_.take();
 }
 
 }  // namespace lowdim

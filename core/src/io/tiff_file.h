@@ -12,8 +12,7 @@ namespace lowdim {
 // libtiff on bytes in memory, with its complaints kept for an Error.
 class TiffFile {
  public:
-  explicit TiffFile(ByteView bytes) : file_(bytes) { open("r"); }
-  TiffFile() { open("w"); }
+  explicit TiffFile(ByteView bytes);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
 
@@ -29,11 +28,7 @@ class TiffFile {
   // Throws if a call failed, or if a codec has made up data that was missing.
   void check(bool succeeded);
 
-  // Ends a file that was written.
-  Bytes finish();
-
  private:
-  void open(const char* mode);
   static int on_error(TIFF* tiff, void* self, const char* module, const char* format,
                       va_list values);
   static int on_warning(TIFF* tiff, void* self, const char* module, const char* format,

@@ -3,10 +3,10 @@
 #include <webp/decode.h>
 #include <webp/demux.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "image/image_builder.h"
-#include "io/metadata.h"
 #include "lowdim/error.h"
 
 namespace lowdim {
@@ -28,21 +28,29 @@ Image decode_webp(ByteView bytes, const Reading& reading) {
   if (!file || WebPDemuxGetFrame(file.get(), 1, &frame) == 0) {
     throw Error("truncated or damaged WebP: it has no whole image");
   }
-  ImageBuilder builder({.width = frame.width,
-                        .height = frame.height,
-                        .colours = 3,
-                        .alpha = StoredImage::Alpha::kStraight,
-                        .orientation = exif_orientation(find_chunk(file.get(), "EXIF")),
-                        .metadata = {Bytes(std::from_range, find_chunk(file.get(), "ICCP"))}},
-                       reading);
+  StoredImage stored{.width = WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_WIDTH),
+                     .height = WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_HEIGHT),
+                     .colours = 3,
+                     .alpha = StoredImage::Alpha::kStraight,
+                     .metadata = {Bytes(std::from_range, find_chunk(file.get(), "ICCP"))}};
+  stored.add_exif(find_chunk(file.get(), "EXIF"));
+  ImageBuilder builder(stored, reading);
   if (frame.num_frames > 1) builder.notice("only the first frame of the animation was read");
   const std::unique_ptr<std::uint8_t, void (*)(void*)> pixels(
       WebPDecodeRGBA(frame.fragment.bytes, frame.fragment.size, nullptr, nullptr), WebPFree);
   if (!pixels)
     throw Error("its {}x{} WebP image is damaged, or too large for the memory", frame.width,
                 frame.height);
-  for (int row = 0; row < frame.height; ++row) {
-    builder.add_row(pixels.get() + std::size_t{4} * frame.width * row, SampleType(), 4);
+  // The demuxer has checked that the frame lies on the canvas, the rest of which is transparent.
+  const std::size_t frame_row = std::size_t{4} * frame.width;
+  Bytes line(4 * stored.width);
+  for (int row = -frame.y_offset; row < stored.height - frame.y_offset; ++row) {
+    std::ranges::fill(line, 0);
+    if (row >= 0 && row < frame.height) {
+      std::copy_n(pixels.get() + frame_row * row, frame_row,
+                  &line[std::size_t{4} * frame.x_offset]);
+    }
+    builder.add_row(line.data(), SampleType(), 4);
   }
   return builder.finish();
 }
