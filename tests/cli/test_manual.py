@@ -38,6 +38,11 @@ class Manual(ProgramTest):
             for option in options:
                 self.assertIn(f"`{option}", page)
 
+    def test_what_is_generated_from_the_option_tables_is_current(self):
+        script = [sys.executable, ROOT / "scripts/generate.py", BIN / "lowdim", "--check"]
+        result = subprocess.run(script, capture_output=True, text=True)
+        self.assertEqual(result.returncode, 0, result.stderr)
+
     def test_code(self):
         """./dev is what runs the tests, and tests/install follows the CMake recipes."""
         (self.folder / "photos").mkdir()

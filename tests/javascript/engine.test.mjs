@@ -1,7 +1,7 @@
 // The package's functions, in Node.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -13,8 +13,8 @@ after(() => rmSync(folder, { recursive: true }));
 
 const photo = await readImage("chelsea", { grey: true, maxSize: 96 });
 const reading = ["assets/photos/chelsea.png", "--grey", "--max-size", "96"];
-const commandLine = (...words) =>
-  JSON.parse(execFileSync("build/native/bin/lowdim", [...words, "--json"]));
+const program = "build/native/bin/lowdim";
+const commandLine = (...words) => JSON.parse(execFileSync(program, [...words, "--json"]));
 
 test("a photograph is synthesized, with the command line's report", async () => {
   const seen = [];
@@ -105,10 +105,19 @@ test("colour images have a pixel's channels side by side, and survive a file", a
 
 test("bad input is an exception that quotes it, and the engine goes on", async () => {
   const truncated = readFileSync("assets/photos/camera.png").subarray(0, 999);
+  const cyclic = { ...photo };
+  cyclic.self = cyclic;
+  const large = Buffer.concat([Buffer.from("P6 5000 4000 255 "), Buffer.alloc(6e7)]);
   for (const [call, kind, words] of [
     [() => synthesize(photo, { window: 999 }), UsageError, "window '999'"],
     [() => synthesize(photo, { window: Number.NaN }), UsageError, "window 'NaN'"],
     [() => synthesize(photo, { windw: 8 }), UsageError, "'windw'"],
+    [() => synthesize(photo, { maxSize: 1 }), UsageError, "maxSize '1'"],
+    [() => edit("camera"), LowdimError, "not a map"],
+    [() => readImage("absent/photo.png"), LowdimError, "photo.png"],
+    [() => writeImage(photo, { format: 5 }), UsageError, "format '5'"],
+    [() => synthesize(cyclic), LowdimError, "holds itself"],
+    [() => analyze(large), LowdimError, "this job needs"],
     [() => synthesize(photo, { threads: -1 }), UsageError, "threads '-1'"],
     [() => synthesize(), UsageError, "'undefined'"],
     [() => readImage("cat"), UsageError, "'cat'"],
@@ -125,7 +134,69 @@ test("bad input is an exception that quotes it, and the engine goes on", async (
     });
   }
   assert.equal((await synthesize(photo, { steps: 3 })).report.steps, 3);
+  assert.equal((await analyze(photo, null)).map.responses, 4);
 });
+
+test("inputs are copied when a function is called", async () => {
+  const image = { width: 1, height: 1, channels: 1, data: new Float32Array(1) };
+  const calls = [0.25, 0.5, 0.75].map((value) => {
+    image.data[0] = value;
+    return readImage(image);
+  });
+  assert.deepEqual((await Promise.all(calls)).map(({ data }) => data[0]), [0.25, 0.5, 0.75]);
+});
+
+test("a map's file follows its values, which must stay symmetric", async () => {
+  const { map } = await analyze(photo);
+  for (let i = 0; i < map.values.length; ++i) map.values[i] *= 0.5;
+  writeFileSync(`${folder}/half.npz`, map.file);
+  commandLine("edit", `${folder}/half.npz`, "--rank=4", "-o", `${folder}/again.npz`);
+  const again = (await edit(`${folder}/again.npz`, { rank: 4 })).map;
+  assert.ok(map.values.every((value, i) => Math.abs(value - again.values[i]) < 1e-5));
+  map.values[1] += 0.1;
+  await assert.rejects(synthesize(map), /not symmetric/);
+  await assert.rejects(edit(again), UsageError);
+});
+
+// One table of cases through both interfaces: each gives the same error, or a like report.
+for (const [command, input, options] of [
+  ["analyze", "camera", { rank: 1 }],
+  ["denoise", "camera", { steps: 3 }],
+  ["texture", "camera", { window: 8 }],
+  ["synth", "map", { bank: 7 }],
+  ["synth", "camera", { maxSize: 32, rank: 5 }],
+  ["synth", "camera", { maxSize: 32, mask: "brick" }],
+  ["analyze", "camera", { crop: "32x32+999+0" }],
+  ["synth", "chelsea", { crop: "32x32+8+8", start: "chelsea", steps: 0 }],
+  ["synth", "chelsea", { maxSize: 96, grey: true, start: "chelsea", steps: 0 }],
+  ["synth", "map", { quantize: 0.05, steps: 0 }],
+  ["train", "camera", { layers: 2, kernel: 3, steps: 5 }],
+  ["texture", "gravel", { maxSize: 48, mixWith: "brick", steps: 0 }],
+  ["denoise", "camera", { maxSize: 48, sigma: 9 }],
+]) {
+  test(`${command} ${JSON.stringify(options)} is as on the command line`, async () => {
+    commandLine("analyze", ...reading, "-o", `${folder}/map.npz`);
+    const path = (name) => (name === "map" ? `${folder}/map.npz` : `assets/photos/${name}.png`);
+    const words = Object.entries(options).map(([name, value]) => {
+      const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+      return value === true ? flag : `${flag}=${/^[a-z]+$/.test(value) ? path(value) : value}`;
+    });
+    const output = `${folder}/case.${/analyze|train/.test(command) ? "npz" : "npy"}`;
+    const native = spawnSync(program, [command, path(input), ...words, "-o", output, "--json"]);
+    const call = lowdim[command === "synth" ? "synthesize" : command](path(input), options);
+    if (native.status !== 0) {
+      return assert.rejects(call, { code: native.status === 2 ? "bad option" : "bad input" });
+    }
+    const { report, image } = await call;
+    const { output: _output, seconds: _seconds, ...expected } = JSON.parse(native.stdout);
+    assert.deepEqual(Object.keys(report), ["seconds", ...Object.keys(expected)]);
+    for (const [field, value] of Object.entries(expected)) {
+      const close = Math.abs(report[field] - value) <= 1e-4 + 0.02 * Math.abs(value);
+      assert.ok(report[field] === value || close, `${field}: ${report[field]}, not ${value}`);
+    }
+    if (options.mixWith) assert.equal(JSON.parse(image.record).settings.mix_with, "brick.png");
+  });
+}
 
 test("a cancelled job ends at once, and those behind it still run", async () => {
   const controller = new AbortController();
