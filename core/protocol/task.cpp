@@ -108,10 +108,19 @@ Map Order::map() const {
   throw Error("an image, not a map, which analyze makes");
 }
 
+// In MapOptions, a window that was given cannot be told from the usual one.
+MapOptions without_clash(MapOptions options, const Order& order) {
+  for (const auto& [name, argument] : order.options) {
+    if (options.scaling && name == "window") throw grid_option_error(name);
+  }
+  return options;
+}
+
 Synthesis start_synthesis(const Order& order) {
   auto [analysis, options] = parse<SynthesizeOptions>(order.options).parts;
   if (!order.has_map()) {
-    return Synthesis(order.image(), std::move(analysis), std::move(options), order.machine);
+    return Synthesis(order.image(), without_clash(std::move(analysis), order), std::move(options),
+                     order.machine);
   }
   const Map map = order.map();
   const auto* file = std::get_if<File>(&order.inputs[0]);
@@ -145,7 +154,7 @@ std::unique_ptr<Task> start_task(const TaskKind& kind, const Order& order) {
   }
   if (kind.name == "analyze") {
     return std::make_unique<FinishedTask>(
-        analyze(order.image(), parse<MapOptions>(order.options), machine));
+        analyze(order.image(), without_clash(parse<MapOptions>(order.options), order), machine));
   }
   if (kind.name == "edit") {
     const auto options = parse<EditOptions>(order.options);
@@ -181,7 +190,7 @@ std::optional<std::string> filters_checksum(const TaskKind& kind, const Argument
                          texture_banks().first);
   } else {
     auto options = std::get<MapOptions>(parse<SynthesizeOptions>(arguments).parts);
-    settings_for(options);
+    check_windows(options);
     banks = banks_for(options);
   }
   if (banks.second) banks.first.taps.append_range(banks.second->taps);

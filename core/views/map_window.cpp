@@ -5,8 +5,10 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "compute/eigenvalues.h"
+#include "views/map_views.h"
 
 namespace lowdim {
 namespace {
@@ -37,19 +39,35 @@ std::array<float, 3> gradient_products(std::span<const float> f, std::span<const
   return products;
 }
 
-}  // namespace
-
-MapWindow window_at(const CovarianceMap& map, int row, int column) {
+// The cell and the area of the window that is nearest to a pixel. A foveated window's area is the
+// square that has its length.
+std::pair<int, Rectangle> locate_window(const CovarianceMap& map, int row, int column) {
+  if (map.settings.foveation) {
+    const FoveatedWindows windows = map.layout().foveated_windows();
+    const int cell = nearest_window(windows, std::clamp(column, 0, map.source.width - 1),
+                                    std::clamp(row, 0, map.source.height - 1));
+    const FoveatedWindows::Window window = windows.windows()[cell];
+    const auto [x, y] = windows.centre(window);
+    const double length = map.settings.foveation->scaling * windows.radius(window.ring);
+    const auto whole = [](double value) { return static_cast<int>(std::lround(value)); };
+    return {cell, {whole(x - length / 2), whole(y - length / 2), whole(length), whole(length)}};
+  }
   const MatrixField::Shape& shape = map.matrices.shape();
   const int window = map.window_side();
   const int stride = map.cell_side();
   const int cell_row = std::clamp(row / stride, 0, shape.rows - 1);
   const int cell_column = std::clamp(column / stride, 0, shape.columns - 1);
   const int before = (window - stride) / 2;
-  MapWindow result{cell_row * shape.columns + cell_column,
-                   {cell_column * stride - before, cell_row * stride - before, window, window},
-                   Image(shape.order, shape.order),
-                   {}};
+  return {cell_row * shape.columns + cell_column,
+          {cell_column * stride - before, cell_row * stride - before, window, window}};
+}
+
+}  // namespace
+
+MapWindow window_at(const CovarianceMap& map, int row, int column) {
+  const MatrixField::Shape& shape = map.matrices.shape();
+  const auto [index, area] = locate_window(map, row, column);
+  MapWindow result{index, area, Image(shape.order, shape.order), {}};
 
   MatrixField one({1, 1, shape.order, shape.diagonal});
   for (int entry = 0; entry < shape.entries(); ++entry) {
@@ -122,7 +140,7 @@ Image gradient_covariances(const CovarianceMap& map) {
       }
     }
   }
-  return result;
+  return on_cells(map, std::move(result));
 }
 
 }  // namespace lowdim

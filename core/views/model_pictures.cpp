@@ -4,7 +4,6 @@
 
 #include "image/transform.h"
 #include "lowdim/format.h"
-#include "model/filter_spectra.h"
 #include "model/luminance.h"
 #include "views/colours.h"
 #include "views/layout.h"
@@ -20,6 +19,14 @@ constexpr int kMostEigenvaluePanels = 6;
 float peak(const Image& image) {
   const ImageStatistics range = statistics(image);
   return std::max(-range.least, range.greatest);
+}
+
+std::string describe_windows(const MapSettings& settings) {
+  const std::string windows =
+      settings.foveation ? formatted("Scaling {}", settings.foveation->scaling)
+                         : formatted("Window {}, stride {}", settings.window, settings.stride);
+  return settings.scales == 1 ? windows
+                              : formatted("{}, the finest of {} scales", windows, settings.scales);
 }
 
 }  // namespace
@@ -77,9 +84,9 @@ Image draw_map(const Machine& machine, const Map& shown) {
       {heading(formatted("The {}{} map of a {}×{} image", map.banks.second ? "two-layer " : "",
                          kStatisticNames[static_cast<int>(map.settings.statistic)], source.width,
                          source.height)),
-       caption(formatted("Window {}, stride {}, {} measurements. Eigenvalues run from 1e-6 "
-                         "(dark) to 1, on a log scale.",
-                         map.settings.window, map.settings.stride, map.measurements())),
+       caption(
+           formatted("{}, {} measurements. Eigenvalues run from 1e-6 (dark) to 1, on a log scale.",
+                     describe_windows(map.settings), map.measurements())),
        grid(panels, order <= 4 ? 3 : 4)});
 }
 
@@ -102,8 +109,9 @@ Image draw_synthesis(const Image& original, const Image& synthesis) {
 Image draw_mismatch(const Machine& machine, const Image& image, const Map& map) {
   Compute& compute = machine.compute();
   const CovarianceMap& target = map.model();
-  const Image windows =
-      MapMismatch(compute, target.matrices).by_window(matrices_like(compute, image, target));
+  const Image windows = on_cells(
+      target,
+      MapMismatch(compute, target.matrices).by_window(matrices_like(compute, image, target)[0]));
   const Image shown = displayable(image, map);
   const Image heat = fitted(log_heat_colours(windows, 1e-4F, 1e-1F), 2 * kPanelSide);
   return stacked({heading("Where the map is unmatched"),

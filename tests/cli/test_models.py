@@ -83,7 +83,7 @@ class Models(ProgramTest):
             (["nested"], {"meta": '{"settings":' + "[" * 100000}),
             (["stride", "0"], {"meta": self.meta("settings", stride=0)}),
             (["100 megapixels"], {"meta": self.meta("image", width=20000, height=20000)}),
-            (["version 2", "up to 1"], {"meta": self.meta(format_version=2)}),
+            (["version 3", "up to 2"], {"meta": self.meta(format_version=3)}),
         ]:
             with self.subTest(words):
                 self.refuses(1, ["new.npz", *words], "synth", self.resave(**changes), "-o", "o.png")
@@ -111,7 +111,9 @@ class Models(ProgramTest):
         self.lowdim("edit", samples / "map-v1.npz", "--rank=2", "-o", "stored.npz")
         np.testing.assert_allclose(self.load("stored.npz")["covariance"],
                                    self.load("fresh.npz")["covariance"], atol=1e-5)
-        self.assertEqual(self.record("stored.npz")["image"], self.record("fresh.npz")["image"])
+        fresh = self.record("fresh.npz")["image"]
+        del fresh["deviation"]  # which version 1 did not record
+        self.assertEqual(self.record("stored.npz")["image"], fresh)
 
     def test_checkpoint_version_1(self):
         if "sse2" not in self.simd_names():

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "lowdim/error.h"
+#include "model/layer_operator.h"
 #include "model/luminance.h"
 #include "model/model_files.h"
-#include "model/whole_operator.h"
 #include "plain_map.h"
 #include "samples.h"
 #include "synthesis/synthesis_solver.h"

@@ -4,7 +4,7 @@
 
 #include "learning/weight_tuning.h"
 #include "lowdim/error.h"
-#include "model/filter_spectra.h"
+#include "model/filter_bank.h"
 #include "samples.h"
 
 namespace lowdim::test {

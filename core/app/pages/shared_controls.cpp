@@ -42,7 +42,9 @@ Control window_control() {
 }
 
 Control stride_control() {
-  return {"stride", "Stride", kSlider, stops({1, 2, 3, 4, 6, 8, 12, 16}, " px")};
+  Control control{"stride", "Stride", kSlider, stops({1, 2, 3, 4, 6, 8, 12, 16}, " px")};
+  control.stops.insert(control.stops.begin(), {"", "Usual"});
+  return control;
 }
 
 Control bank_control() {

@@ -25,9 +25,15 @@ struct MapOptions {
   std::optional<BankSource> second_bank{};
   std::optional<int> layers{};
   int window = 16;
-  int stride = 4;
+  std::optional<int> stride{};
   Statistic statistic = Statistic::kCovariance;
   std::optional<bool> log_intensity{};
+  std::optional<int> scales{};
+
+  // With a scaling, windows grow with their distance from the fixation, and there is no grid.
+  std::optional<double> scaling{};
+  std::optional<Point> fixation{};
+  std::optional<double> fovea{};
 
   Fields fields();
 };
@@ -49,6 +55,7 @@ struct MapReport {
   int rows = 0;
   int columns = 0;
   int responses = 0;
+  int scales = 0;
   std::int64_t measurements = 0;
   std::optional<std::int64_t> compressed_bytes{};
   std::optional<double> bits_per_pixel{};
@@ -58,7 +65,8 @@ struct MapReport {
 };
 
 // One of a map's arrays, as its file names it and NumPy sees it: rows × columns × M × M for
-// covariances, and rows × columns × M for variances.
+// covariances, and rows × columns × M for variances. Foveated windows are one list, in place of the
+// rows and columns.
 struct MapArray {
   std::string name;
   std::vector<std::int64_t> shape;
@@ -84,7 +92,7 @@ class Map {
   // Of the analysis or the edit that made it.
   const MapReport& report() const;
 
-  // The first is the finest scale.
+  // One for each scale, from the finest on.
   std::vector<MapArray> arrays() const;
   std::vector<float> values(std::size_t array = 0) const;
 

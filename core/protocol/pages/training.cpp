@@ -1,7 +1,7 @@
 // Behind the page `learn`: Figures 4 and 5.
 #include "jobs/inputs.h"
 #include "learning/bank_learner.h"
-#include "model/filter_spectra.h"
+#include "model/filter_bank.h"
 #include "protocol/pages/page.h"
 #include "views/colours.h"
 #include "views/radial_spectrum.h"

@@ -124,11 +124,11 @@ Synthesis::Synthesis(ImageSource image, MapOptions analysis, SynthesisOptions op
                      const Machine& machine)
     : Job(std::make_unique<SynthesisState>(machine, std::move(options))) {
   SynthesisState& job = own(state());
-  const MapSettings windows = settings_for(analysis);
+  check_windows(analysis);
   const Banks banks = banks_for(analysis);
   const auto check_memory = [&](int width, int height, int channels) {
-    require_synthesis_memory(machine.compute(), banks, {width, height, channels, windows},
-                             job.options);
+    require_synthesis_memory(machine.compute(), banks,
+                             layout_for(analysis, banks, {width, height}, channels), job.options);
   };
   concerning(std::string(name_of(image)), [&] {
     job.original =
@@ -186,7 +186,7 @@ SynthesisResult Synthesis::result() const {
   report.bank = analysis.contains("bank_name") && analysis["bank_name"].is_string()
                     ? analysis["bank_name"]
                     : "the map's own";
-  report.window_sigma = window_sigma(target.settings.window);
+  if (!target.settings.foveation) report.window_sigma = window_sigma(target.settings.window);
   report.mean = moments.mean;
   report.rms_contrast = moments.deviation;
   report.original_mean = target.source.log_mean.value_or(target.source.mean);

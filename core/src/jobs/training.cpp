@@ -111,7 +111,7 @@ void TrainingImages::add(ImageSource image) {
   const std::string name(name_of(image));
   const auto* file = std::get_if<File>(&image);
   const Json source = {
-      {"name", name},
+      {"name", name.substr(name.find_last_of("/\\") + 1)},  // A shared bank names no folders.
       {"xxh128", file ? file->checksum() : checksum(bytes_of(std::get<Image>(image).values))}};
   ReadOptions reading = state_->options.reading;
   reading.grey = true;

@@ -11,7 +11,7 @@
 #include "learning/map_planes.h"
 #include "learning/weight_tuning.h"
 #include "lowdim/error.h"
-#include "model/filter_spectra.h"
+#include "model/filter_bank.h"
 #include "optimize/checkpoint.h"
 #include "optimize/descent.h"
 #include "optimize/lbfgs.h"
@@ -234,7 +234,9 @@ FilterBank BankLearner::bank() {
   return trial_;
 }
 
-FilterBank BankLearner::sorted_bank() { return sorted_by_frequency(compute_, bank()); }
+FilterBank BankLearner::sorted_bank() {
+  return sorted_by_frequency(compute_, with_one_low_pass(bank()));
+}
 
 ObjectiveTerms BankLearner::estimated_terms() {
   set_taps(optimizer_->point());
@@ -245,7 +247,7 @@ ObjectiveTerms BankLearner::estimated_terms() {
 }
 
 ObjectiveTerms BankLearner::exact_terms() {
-  return lowdim::exact_terms(compute_, ensemble_, bank());
+  return lowdim::exact_terms(compute_, ensemble_, with_one_low_pass(bank()));
 }
 
 }  // namespace lowdim

@@ -35,7 +35,7 @@ class BankLearner : public Solver {
   // Of bank(), as learning sees them. It costs a step, and changes nothing in the run.
   ObjectiveTerms estimated_terms();
 
-  // bank(), from low frequencies to high.
+  // bank(), with one filter alone passing a constant, and from low frequencies to high.
   FilterBank sorted_bank();
 
   // Of bank(), over every pixel of the images.

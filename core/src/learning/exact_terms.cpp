@@ -6,7 +6,7 @@
 #include "compute/dense.h"
 #include "image/transform.h"
 #include "learning/local_term.h"
-#include "model/whole_operator.h"
+#include "model/layer_operator.h"
 
 namespace lowdim {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/filter_spectra.h"
+#include "model/filter_bank.h"
 
 namespace lowdim {
 namespace {

@@ -9,10 +9,13 @@
 #include "compute/field_distance.h"
 #include "image/transparency.h"
 #include "lowdim/error.h"
+#include "model/fovea.h"
 #include "model/luminance.h"
 
 namespace lowdim {
 namespace {
+
+constexpr double kMismatchFloor = 1e-4;
 
 // A map holds squares of responses as 32-bit floats, and its small entries matter.
 void check_magnitude(const MapSource& source, const Banks& banks) {
@@ -28,9 +31,26 @@ void check_magnitude(const MapSource& source, const Banks& banks) {
 
 }  // namespace
 
+void CovarianceMap::set_scales(std::vector<MatrixField> fields) {
+  matrices = std::move(fields[0]);
+  fields.erase(fields.begin());
+  coarser = std::move(fields);
+}
+
+int CovarianceMap::cell_side() const {
+  if (settings.foveation) return std::max(2, ceil_div(std::max(source.width, source.height), 192));
+  return settings.stride * (banks.second ? settings.stride : 1);
+}
+
+std::int64_t CovarianceMap::measurements() const {
+  std::int64_t windows = 0;
+  for (int index = 0; index < settings.scales; ++index) windows += scale(index).shape().cells();
+  return windows * matrices.shape().entries();
+}
+
 void require_map_memory(const Compute& compute, const Banks& banks, const MapLayout& layout) {
-  compute.require_memory(MapStack::bytes(banks, layout) + 8.0 * layout.values(),
-                         {"max_size", "grey", "stride"});
+  compute.require_memory(MapPyramid::bytes(banks, layout) + 8.0 * layout.values(),
+                         {"max_size", "grey", layout.settings.foveation ? "scaling" : "stride"});
 }
 
 Image MapSource::analyzed(Image image) const {
@@ -43,19 +63,20 @@ float MapSource::stored(float value) const {
   return log_mean ? static_cast<float>(*log_mean * std::max(std::exp(value) - 0.01, 0.0)) : value;
 }
 
-MatrixField matrices_like(Compute& compute, const Image& image, const CovarianceMap& map) {
+std::vector<MatrixField> matrices_like(Compute& compute, const Image& image,
+                                       const CovarianceMap& map) {
   const MapLayout layout = map.layout();
   if (image.width != layout.width || image.values.size() != layout.values()) {
     throw Error("the image has {}x{}x{} samples, and the map is of {}x{}x{}", image.width,
                 image.height, image.channels, layout.width, layout.height, layout.channels);
   }
   require_map_memory(compute, map.banks, layout);
-  MapStack stack(compute, map.banks, layout, map.source.greatest + map.source.offset);
+  MapPyramid pyramid(compute, map.banks, layout, map.source.greatest + map.source.offset);
   std::vector<float> lifted;
   if (map.source.offset != 0 || map.source.log_mean) lifted = map.source.analyzed(image).values;
   for (float& value : lifted) value += map.source.offset;
-  MatrixField matrices(MapStack::field(map.banks, layout));
-  stack.compute_map(lifted.empty() ? image.values : lifted, matrices);
+  std::vector<MatrixField> matrices = MapPyramid::fields(map.banks, layout);
+  pyramid.compute_map(lifted.empty() ? image.values : lifted, matrices);
   return matrices;
 }
 
@@ -94,7 +115,8 @@ CovarianceMap analyze(Compute& compute, const Image& image, const Banks& banks,
   source.offset = range.least < 0 ? 0.1F * (range.greatest - range.least) - range.least : 0;
   check_magnitude(source, banks);
   CovarianceMap map{banks, settings, std::move(source), {}, {}};
-  map.matrices = matrices_like(compute, image, map);
+  map.set_scales(matrices_like(compute, image, map));
+  if (settings.foveation) map.fovea = Fovea(map.layout()).cut(map.source.analyzed(image));
   return map;
 }
 
@@ -112,6 +134,7 @@ void follow_scale(CovarianceMap& map) {
   for (float* value : {&source.least, &source.greatest, &source.offset}) {
     *value = static_cast<float>(*value * factor);
   }
+  for (float& value : map.fovea.values) value = static_cast<float>(value * factor);
   source.deviation.reset();
   source.depth = Depth::kFloat;
 }
@@ -141,7 +164,7 @@ MatrixField matrix_power(Compute& compute, const MatrixField& matrices, double p
 MapMismatch::MapMismatch(Compute& compute, const MatrixField& target)
     : compute_(compute),
       target_(target),
-      metric_(matrix_power(compute, target, -1, 1e-4 * std::pow(map_scale(target), 2))) {}
+      metric_(matrix_power(compute, target, -1, kMismatchFloor * std::pow(map_scale(target), 2))) {}
 
 double MapMismatch::operator()(const MatrixField& actual) const {
   const MatrixField::Shape& shape = target_.shape();
@@ -168,14 +191,26 @@ Image MapMismatch::by_window(const MatrixField& actual) const {
   return image;
 }
 
-double map_mismatch(Compute& compute, const Image& image, const CovarianceMap& target) {
+double map_mismatch(Compute& compute, const MapPyramid::FieldAt& actual,
+                    const CovarianceMap& target) {
   // At a scale of one, the products of matrices stay within the range of floats.
   const auto factor = static_cast<float>(std::pow(map_scale(target.matrices), -2));
-  MatrixField actual = matrices_like(compute, image, target);
-  MatrixField wanted = target.matrices;
-  actual.scale(factor);
-  wanted.scale(factor);
-  return MapMismatch(compute, wanted)(actual);
+  double squares = 0;
+  double windows = 0;
+  for (int index = 0; index < target.settings.scales; ++index) {
+    MatrixField wanted = target.scale(index);
+    wanted.scale(factor);
+    actual(index).scale(factor);
+    const MatrixField metric = matrix_power(compute, wanted, -1, kMismatchFloor);
+    squares += whitened_distance(compute, actual(index), wanted, metric, nullptr);
+    windows += wanted.shape().cells();
+  }
+  return std::sqrt(std::max(squares, 0.0) / windows) / target.matrices.shape().order;
+}
+
+double map_mismatch(Compute& compute, const Image& image, const CovarianceMap& target) {
+  std::vector<MatrixField> actual = matrices_like(compute, image, target);
+  return map_mismatch(compute, [&](int index) -> MatrixField& { return actual[index]; }, target);
 }
 
 }  // namespace lowdim

@@ -6,11 +6,9 @@
 #include <vector>
 
 #include "lowdim/image.h"
-#include "model/map_stack.h"
+#include "model/map_pyramid.h"
 
 namespace lowdim {
-
-inline constexpr int kSmallestImage = 8;
 
 // All that a map remembers of its image.
 struct MapSource {
@@ -44,21 +42,26 @@ struct CovarianceMap {
   Banks banks;
   MapSettings settings;
   MapSource source;
-  MatrixField matrices;
+  MatrixField matrices;        // of the finest scale
   std::vector<MapEdit> edits;  // oldest first
+  std::vector<MatrixField> coarser{};
+  Image fovea{};  // of a foveated map: Fovea::cut() of the analyzed image
+
+  MatrixField& scale(int index) { return index == 0 ? matrices : coarser[index - 1]; }
+  const MatrixField& scale(int index) const { return index == 0 ? matrices : coarser[index - 1]; }
+  void set_scales(std::vector<MatrixField> fields);
 
   MapLayout layout() const { return {source.width, source.height, source.channels, settings}; }
 
-  // In pixels: from one window of the last layer to the next, and across one.
-  int cell_side() const { return settings.stride * (banks.second ? settings.stride : 1); }
+  // In pixels: from one window of the last layer to the next, and across one. Foveated windows are
+  // drawn on cells of this side.
+  int cell_side() const;
   int window_side() const {
     return settings.window + (banks.second ? (settings.window - 1) * settings.stride : 0);
   }
 
-  // The count of distinct numbers.
-  std::int64_t measurements() const {
-    return std::int64_t{matrices.shape().cells()} * matrices.shape().entries();
-  }
+  // The count of distinct numbers in the matrices of all scales.
+  std::int64_t measurements() const;
 };
 
 // Refuses an analysis that would not fit.
@@ -101,8 +104,14 @@ class MapMismatch {
   MatrixField metric_;
 };
 
-// Of a picture of the map's size, analyzed as the map's own was.
-MatrixField matrices_like(Compute& compute, const Image& image, const CovarianceMap& map);
+// Each scale's, of a picture of the map's size that is analyzed as the map's own was.
+std::vector<MatrixField> matrices_like(Compute& compute, const Image& image,
+                                       const CovarianceMap& map);
+
+// Over the windows of all scales, with the finest one's floor. It rescales the fields that it is
+// given.
+double map_mismatch(Compute& compute, const MapPyramid::FieldAt& actual,
+                    const CovarianceMap& target);
 double map_mismatch(Compute& compute, const Image& image, const CovarianceMap& target);
 
 }  // namespace lowdim

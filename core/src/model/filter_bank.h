@@ -5,7 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "compute/compute.h"
 #include "lowdim/bank.h"
+#include "lowdim/image.h"
 
 namespace lowdim {
 
@@ -34,5 +36,22 @@ inline double window_sigma(int window) { return 3.0 * window / 16; }
 
 // A peak-one Gaussian centred on `size` samples.
 std::vector<float> gaussian(int size, double sigma);
+
+// Each filter's response to a constant image of one.
+std::vector<double> filter_sums(const FilterBank& bank);
+
+// The bank after the least rotation that leaves all the response to a constant in one filter. A
+// rotation changes neither its reconstruction nor the eigenvalues of its maps. Without it, the
+// band-pass entries of a map hold some luminance, and scaling them draws stripes.
+FilterBank with_one_low_pass(const FilterBank& bank);
+
+// |F(ω)| of each filter, as a square picture of at least `side` with zero frequency at its centre.
+std::vector<Image> amplitude_spectra(const Compute& compute, const FilterBank& bank, int side);
+
+// The mean of |ω| under an amplitude spectrum's power, in cycles a pixel.
+double mean_frequency(const Image& spectrum);
+
+// From the lowest mean frequency to the highest, each with its strongest tap positive.
+FilterBank sorted_by_frequency(const Compute& compute, const FilterBank& bank);
 
 }  // namespace lowdim

@@ -5,17 +5,10 @@
 #include <numeric>
 
 #include "image/enlarge.h"
+#include "model/fovea.h"
 
 namespace lowdim {
 namespace {
-
-std::vector<double> filter_sums(const FilterBank& bank) {
-  std::vector<double> sums(bank.count);
-  for (int i = 0; i < bank.count; ++i) {
-    sums[i] = std::reduce(bank.filter(i).begin(), bank.filter(i).end(), 0.0);
-  }
-  return sums;
-}
 
 // The responses that a constant image of one gives, from `first` on in the first channel.
 struct LevelResponses {
@@ -40,7 +33,8 @@ LevelResponses level_responses(const CovarianceMap& map) {
 }
 
 // The least-squares x of each window, over the entries that the map has.
-Image window_levels(const CovarianceMap& map, int channel, const LevelResponses& responses) {
+void window_levels(const CovarianceMap& map, int channel, const LevelResponses& responses,
+                   std::span<float> levels) {
   const MatrixField::Shape& shape = map.matrices.shape();
   const std::vector<double>& sums = responses.values;
   const int count = static_cast<int>(sums.size());
@@ -55,33 +49,64 @@ Image window_levels(const CovarianceMap& map, int channel, const LevelResponses&
       norm += weight * weight;
     }
   }
-  Image levels(shape.columns, shape.rows);
-  std::ranges::transform(projections, levels.values.begin(), [&](double projection) {
+  std::ranges::transform(projections, levels.begin(), [&](double projection) {
     return static_cast<float>(std::sqrt(std::max(projection, 0.0) / norm));
   });
-  return levels;
+}
+
+void interpolate_foveated(const FoveatedWindows& windows, const Image& of_windows, Image& image) {
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      float total = 0;
+      windows.for_neighbours(windows.place(x, y), [&](int window, double weight) {
+        const auto share = static_cast<float>(weight + 1e-6);  // in case it is the only one
+        for (int channel = 0; channel < image.channels; ++channel) {
+          image.at(y, x, channel) += share * of_windows.plane(channel)[window];
+        }
+        total += share;
+      });
+      for (int channel = 0; total > 0 && channel < image.channels; ++channel) {
+        image.at(y, x, channel) /= total;
+      }
+    }
+  }
 }
 
 }  // namespace
 
-Image luminance(const CovarianceMap& map) {
-  const MapSource& source = map.source;
-  Image image(source.width, source.height, source.channels);
-  const LevelResponses responses = level_responses(map);
-  const std::vector<double>& sums = responses.values;
-  if (std::inner_product(sums.begin(), sums.end(), sums.begin(), 0.0) <
-      0.1 * std::pow(gain(map.banks), 2)) {
-    std::ranges::fill(image.values, static_cast<float>(source.mean + source.offset));
+Image interpolate_windows(const CovarianceMap& map, const Image& of_windows) {
+  Image image(map.source.width, map.source.height, of_windows.channels);
+  if (map.settings.foveation) {
+    interpolate_foveated(map.layout().foveated_windows(), of_windows, image);
     return image;
   }
-  for (int channel = 0; channel < source.channels; ++channel) {
-    const Image levels = window_levels(map, channel, responses);
-    std::vector<float> work(levels.width);
+  Image plane(of_windows.width, of_windows.height);
+  std::vector<float> work(plane.width);
+  for (int channel = 0; channel < image.channels; ++channel) {
+    std::ranges::copy(of_windows.plane(channel), plane.values.begin());
     for (int y = 0; y < image.height; ++y) {
-      enlarge_row(levels, map.cell_side(), map.cell_side(), y,
+      enlarge_row(plane, map.cell_side(), map.cell_side(), y,
                   std::span(&image.at(y, 0, channel), image.width), work.data());
     }
   }
+  return image;
+}
+
+Image luminance(const CovarianceMap& map) {
+  const MapSource& source = map.source;
+  const LevelResponses responses = level_responses(map);
+  const std::vector<double>& sums = responses.values;
+  Image levels(map.matrices.shape().columns, map.matrices.shape().rows, source.channels);
+  if (std::inner_product(sums.begin(), sums.end(), sums.begin(), 0.0) <
+      0.1 * std::pow(gain(map.banks), 2)) {
+    std::ranges::fill(levels.values, static_cast<float>(source.mean + source.offset));
+  } else {
+    for (int channel = 0; channel < source.channels; ++channel) {
+      window_levels(map, channel, responses, levels.plane(channel));
+    }
+  }
+  Image image = interpolate_windows(map, levels);
+  if (map.settings.foveation) Fovea(map.layout()).paste(map.fovea, image, source.offset);
   return image;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lowdim/error.h"
+#include "model/map_pyramid.h"
 
 namespace lowdim {
 namespace {
@@ -57,10 +58,20 @@ bool is_positive(std::span<const float> matrix, std::size_t order, double tolera
 
 }  // namespace
 
-std::vector<std::int64_t> array_shape(const MatrixField::Shape& shape) {
-  std::vector<std::int64_t> lengths{shape.rows, shape.columns, shape.order};
-  if (!shape.diagonal) lengths.push_back(shape.order);
-  return lengths;
+std::string name_at_scale(std::string_view stem, int scale) {
+  return scale == 0 ? std::string(stem) : formatted("{}_{}", stem, scale);
+}
+
+std::vector<MapArray> map_arrays(const Banks& banks, const MapLayout& layout) {
+  const std::string_view stem = kStatisticNames[static_cast<int>(layout.settings.statistic)];
+  std::vector<MapArray> arrays;
+  for (const MatrixField::Shape& shape : MapPyramid::shapes(banks, layout)) {
+    std::vector<std::int64_t> lengths{shape.rows, shape.columns, shape.order, shape.order};
+    if (shape.diagonal) lengths.pop_back();
+    if (layout.settings.foveation) lengths.erase(lengths.begin());
+    arrays.push_back({name_at_scale(stem, static_cast<int>(arrays.size())), lengths});
+  }
+  return arrays;
 }
 
 std::vector<float> to_array(const MatrixField& field) {

@@ -2,15 +2,22 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
-#include "compute/matrix_field.h"
+#include "model/map_layout.h"
 
 // A map as NumPy and JavaScript see it: rows × columns × M × M, or rows × columns × M for
-// variances.
+// variances. Foveated windows are one list, in place of the rows and columns.
 namespace lowdim {
 
-std::vector<std::int64_t> array_shape(const MatrixField::Shape& shape);
+// One for each scale: covariance, covariance_1, covariance_2 and so on.
+std::vector<MapArray> map_arrays(const Banks& banks, const MapLayout& layout);
+
+// `stem` for the finest scale, and stem_1, stem_2 and so on for the others.
+std::string name_at_scale(std::string_view stem, int scale);
+
 std::vector<float> to_array(const MatrixField& field);
 
 // (A + Aᵀ) / 2 of each matrix.

@@ -10,6 +10,7 @@
 #include "io/zip.h"
 #include "lowdim/error.h"
 #include "lowdim/machine.h"
+#include "model/fovea.h"
 #include "model/map_array.h"
 
 namespace lowdim {
@@ -18,7 +19,9 @@ std::span<const EmbeddedFile> embedded_banks();
 
 namespace {
 
-constexpr int kFormatVersion = 1;
+// Version 2 gave maps their scales and foveated windows, and left banks as they were.
+constexpr int kBankVersion = 1;
+constexpr int kFormatVersion = 2;
 
 Bytes encode_filters(const FilterBank& bank) {
   return encode_npy({bank.count, bank.size, bank.size}, bank.taps);
@@ -26,7 +29,7 @@ Bytes encode_filters(const FilterBank& bank) {
 
 Archive bank_archive(const FilterBank& bank, const Json& settings, const Json& more_meta) {
   Json meta = {
-      {"format_version", kFormatVersion}, {"program_version", version()}, {"settings", settings}};
+      {"format_version", kBankVersion}, {"program_version", version()}, {"settings", settings}};
   meta.update(more_meta);
   Archive archive;
   archive["filters.npy"] = encode_filters(bank);
@@ -58,11 +61,10 @@ FilterBank bank_from(const NpyArray& array) {
   return bank;
 }
 
-void check_map_shape(const NpyHeader& header, const MatrixField::Shape& shape,
-                     double memory_limit) {
-  if (header.shape != array_shape(shape) || header.is_text()) {
-    throw Error("the map has shape {}, and its image, bank and stride call for {} numbers",
-                describe(header.shape), describe(array_shape(shape)));
+void check_map_shape(const NpyHeader& header, const ArrayShape& shape, double memory_limit) {
+  if (header.shape != shape || header.is_text()) {
+    throw Error("the map has shape {}, and its image, bank and windows call for {} numbers",
+                describe(header.shape), describe(shape));
   }
   // As stored, as floats, and as the field.
   const double bytes = header.data_bytes() * (1 + 8.0 / header.item_size);
@@ -114,6 +116,82 @@ MapSource source_from(Json& image) {
   return source;
 }
 
+MapSettings settings_from(Json& meta, Statistic statistic) {
+  Json& settings = meta["settings"];
+  const int scales =
+      settings.contains("scales") ? meta_number<int>(settings, "scales", 1, kMostMapScales) : 1;
+  if (!meta.contains("foveation")) {
+    const int window = meta_number<int>(settings, "window", 1, kLargestWindow);
+    return {window, meta_number<int>(settings, "stride", 1, window), statistic, scales};
+  }
+  Json& foveation = meta["foveation"];
+  return {1, 1, statistic, scales,
+          Foveation{meta_number<double>(foveation, "scaling", kLeastScaling, kGreatestScaling),
+                    meta_number<double>(foveation, "x", -kFarthestFixation, kFarthestFixation),
+                    meta_number<double>(foveation, "y", -kFarthestFixation, kFarthestFixation),
+                    meta_number<double>(foveation, "fovea", 1, kFarthestFixation)}};
+}
+
+std::vector<float> numbers_of_shape(const NpzReader& archive, std::string_view name,
+                                    const ArrayShape& shape) {
+  const auto check = [&](const NpyHeader& header) {
+    if (header.shape == shape) return;
+    throw Error("shape {} is not {}", describe(header.shape), describe(shape));
+  };
+  return archive.read(name, check, [](const NpyArray& array) { return array.numbers(); });
+}
+
+// For each window of a scale: its ring, its spoke, and its centre's x and y in the whole image.
+std::vector<float> window_places(const MapLayout& layout, int scale) {
+  const FoveatedWindows finest = layout.foveated_windows();
+  const FoveatedWindows windows = layout.from_scale(scale).foveated_windows();
+  std::vector<float> places;
+  for (const FoveatedWindows::Window window : windows.windows()) {
+    const auto [x, y] = finest.centre(window);
+    for (const double value : {1.0 * window.ring, 1.0 * window.spoke, x, y}) {
+      places.push_back(static_cast<float>(value));
+    }
+  }
+  return places;
+}
+
+// The settings fix the windows, so a file whose own list differs was not made for them.
+void read_foveated_part(const NpzReader& archive, CovarianceMap& map) {
+  const MapLayout layout = map.layout();
+  for (int scale = 0; scale < map.settings.scales; ++scale) {
+    const std::string name = name_at_scale("windows", scale);
+    const std::vector<float> places = window_places(layout, scale);
+    const std::vector<float> given = numbers_of_shape(archive, name, {std::ssize(places) / 4, 4});
+    for (std::size_t at = 0; at < places.size(); at += 4) {
+      if (given[at] == places[at] && given[at + 1] == places[at + 1]) continue;
+      throw Error("'{}' has ring {} and spoke {} in row {}, and the foveation calls for {} and {}",
+                  name, given[at], given[at + 1], at / 4, places[at], places[at + 1]);
+    }
+  }
+  const Rectangle area = Fovea(layout).area();
+  if (area.width == 0) return;
+  ArrayShape shape{area.height, area.width};
+  if (layout.channels > 1) shape.push_back(layout.channels);
+  const std::vector<float> values = numbers_of_shape(archive, "fovea", shape);
+  map.fovea = Image(area.width, area.height, layout.channels);
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    map.fovea.plane(static_cast<int>(at % layout.channels))[at / layout.channels] = values[at];
+  }
+}
+
+void add_foveated_part(const CovarianceMap& map, Json& meta, Archive& archive) {
+  const Foveation& foveation = *map.settings.foveation;
+  const Rectangle area = Fovea(map.layout()).area();
+  meta["foveation"] = {{"scaling", foveation.scaling}, {"x", foveation.x},  {"y", foveation.y},
+                       {"fovea", foveation.fovea},     {"left", area.left}, {"top", area.top}};
+  for (int scale = 0; scale < map.settings.scales; ++scale) {
+    const std::vector<float> places = window_places(map.layout(), scale);
+    archive[name_at_scale("windows", scale) + ".npy"] =
+        encode_npy({std::ssize(places) / 4, 4}, places);
+  }
+  if (area.width > 0) archive["fovea.npy"] = encode_npy_image(map.fovea);
+}
+
 CovarianceMap map_from(const NpzReader& archive, Statistic statistic, double memory_limit) {
   Json meta = archive.meta(kFormatVersion);
   CovarianceMap map;
@@ -122,18 +200,24 @@ CovarianceMap map_from(const NpzReader& archive, Statistic statistic, double mem
     map.banks.second = archive.read("second_filters", check_bank_shape, bank_from);
   }
   map.source = source_from(meta["image"]);
-  map.settings.window = meta_number<int>(meta["settings"], "window", 1, kLargestWindow);
-  map.settings.stride = meta_number<int>(meta["settings"], "stride", 1, map.settings.window);
-  map.settings.statistic = statistic;
+  map.settings = settings_from(meta, statistic);
+  if (map.settings.foveation) check_foveated(map.banks, map.layout());
   for (Json& edit : meta["edits"]) {
     const auto amount = meta_number<double>(edit, "amount", 0, 1e30);
     map.edits.push_back({edit["name"].is_string() ? edit["name"] : "", amount});
   }
-  const MatrixField::Shape shape = MapStack::field(map.banks, map.layout());
-  map.matrices = archive.read(
-      kStatisticNames[static_cast<int>(statistic)],
-      [&](const NpyHeader& header) { check_map_shape(header, shape, memory_limit); },
-      [&](const NpyArray& array) { return covariances_from(array.numbers(), shape); });
+  const std::vector<MatrixField::Shape> shapes = MapPyramid::shapes(map.banks, map.layout());
+  std::vector<MatrixField> fields;
+  for (const MapArray& stored : map_arrays(map.banks, map.layout())) {
+    fields.push_back(archive.read(
+        stored.name,
+        [&](const NpyHeader& header) { check_map_shape(header, stored.shape, memory_limit); },
+        [&](const NpyArray& array) {
+          return covariances_from(array.numbers(), shapes[fields.size()]);
+        }));
+  }
+  map.set_scales(std::move(fields));
+  if (map.settings.foveation) read_foveated_part(archive, map);
   const auto bytes = [&](std::string_view name) {
     if (!archive.has(name)) return Bytes();
     return archive.read(name, NpzReader::check_small,
@@ -141,12 +225,7 @@ CovarianceMap map_from(const NpzReader& archive, Statistic statistic, double mem
   };
   map.source.colours = {bytes("profile"), bytes("colour_tags")};
   if (archive.has("alpha")) {
-    const auto check = [&](const NpyHeader& header) {
-      if (header.shape == ArrayShape{map.source.height, map.source.width}) return;
-      throw Error("shape {} is not the image's", describe(header.shape));
-    };
-    map.source.alpha =
-        archive.read("alpha", check, [](const NpyArray& array) { return array.numbers(); });
+    map.source.alpha = numbers_of_shape(archive, "alpha", {map.source.height, map.source.width});
   }
   return map;
 }
@@ -169,14 +248,17 @@ Bytes encode_bank(const FilterBank& bank) {
 
 Bytes encode_map(const CovarianceMap& map, const Json& settings) {
   const MapSource& source = map.source;
-  const std::string_view statistic = kStatisticNames[static_cast<int>(map.settings.statistic)];
   Json all_settings = settings;
-  all_settings["window"] = map.settings.window;
-  all_settings["stride"] = map.settings.stride;
-  all_settings["statistic"] = statistic;
+  if (!map.settings.foveation) {
+    all_settings["window"] = map.settings.window;
+    all_settings["stride"] = map.settings.stride;
+  }
+  all_settings["scales"] = map.settings.scales;
+  all_settings["statistic"] = kStatisticNames[static_cast<int>(map.settings.statistic)];
   const Json depth = source.depth <= Depth::k16 ? Json(source.depth == Depth::k8 ? 8 : 16)
                                                 : Json(kDepthNames[static_cast<int>(source.depth)]);
-  Json meta = {{"image",
+  Json meta = {{"format_version", kFormatVersion},
+               {"image",
                 {{"width", source.width},
                  {"height", source.height},
                  {"channels", source.channels},
@@ -191,10 +273,13 @@ Bytes encode_map(const CovarianceMap& map, const Json& settings) {
   for (const MapEdit& edit : map.edits) {
     meta["edits"].push_back({{"name", edit.name}, {"amount", edit.amount}});
   }
-  Archive archive = bank_archive(map.banks.first, all_settings, meta);
+  Archive archive;
+  if (map.settings.foveation) add_foveated_part(map, meta, archive);
+  archive.merge(bank_archive(map.banks.first, all_settings, meta));
   if (map.banks.second) archive["second_filters.npy"] = encode_filters(*map.banks.second);
-  archive[formatted("{}.npy", statistic)] =
-      encode_npy(array_shape(map.matrices.shape()), to_array(map.matrices));
+  for (int scale = 0; const MapArray& array : map_arrays(map.banks, map.layout())) {
+    archive[array.name + ".npy"] = encode_npy(array.shape, to_array(map.scale(scale++)));
+  }
   const Metadata& colours = source.colours;
   if (!colours.profile.empty()) archive["profile.npy"] = encode_npy_bytes(colours.profile);
   if (!colours.colour_tags.empty()) {

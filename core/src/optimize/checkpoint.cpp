@@ -22,11 +22,12 @@ Json read_meta(const NpzReader& archive) {
   return meta;
 }
 
-void check_settings(Json saved, const Json& settings) {
+// Format 1 had another default stride, and only its picture is used.
+void check_settings(Json saved, const Json& settings, int format) {
   Json wanted = settings;
   for (const auto& field : saved.items()) wanted.emplace(field.key(), nullptr);
   for (const auto& [key, value] : wanted.items()) {
-    if (saved[key] == value || key == "input") continue;
+    if (saved[key] == value || key == "input" || (key == "stride" && format == 1)) continue;
     throw Error("the checkpoint has {} {}, and this run has {}", key, to_text(saved[key]),
                 to_text(value));
   }
@@ -51,7 +52,7 @@ void encode_checkpoint(const State& state, const Json& settings, Sink& sink) {
 State decode_checkpoint(ByteView bytes, const Json& settings) {
   if (!is_zip(bytes)) throw Error("not a checkpoint");
   const Json meta = read_meta(NpzReader(bytes));
-  check_settings(meta["settings"], settings);
+  check_settings(meta["settings"], settings, meta["format_version"].get<int>());
   State state;
   state.loading = true;
   state.format = meta["format_version"].get<int>();

@@ -27,6 +27,9 @@ struct Distance {
   // Neighbouring windows say nearly the same, so a residual that alternates between them is hardly
   // felt. K = [−overlap, 1 + 2·overlap, −overlap] along both axes of the grid makes up for that.
   double overlap = 0;
+
+  // MapLoss adds this much, for each window, of the squared distance of the mean from the source's.
+  double mean_weight = 0;
 };
 
 // The distance of one field from its target, which has a scale of one and must outlive it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 
 #include "model/covariance_map.h"
@@ -7,8 +8,9 @@
 
 namespace lowdim {
 
-// How far pixels are from having a map. Pixels are in units of unit(), with the map's offset added,
-// so that the map has scale one and each bank energy one. Every constant of synthesis assumes that.
+// How far pixels are from having a map, summed over its scales. Pixels are in units of unit(), with
+// the map's offset added, so that the map has scale one and each bank energy one. Every constant of
+// synthesis assumes that.
 class MapLoss {
  public:
   MapLoss(Compute& compute, const CovarianceMap& map);
@@ -35,29 +37,35 @@ class MapLoss {
 
   // If `watch`, last_mismatch() becomes that of these images.
   double operator()(std::span<const float> images, std::span<float> gradient, bool watch = false);
-  double last_mismatch() const { return field_.last_mismatch(); }
-  bool watches_for_free() const { return field_.whitens_fully(); }
+  double last_mismatch() const;
+  bool watches_for_free() const { return fields_[0].whitens_fully(); }
 
   // Of one image. The first is as defined. The others see faint detail too, and are more than that
   // if the contrast is under one.
   double map_mismatch(std::span<const float> image);
   double mismatch(std::span<const float> image);
+
+  // Of the finest scale.
   Image mismatch_by_window(std::span<const float> image);
 
   const MatrixField& matrices(std::span<const float> image);
 
  private:
-  MapStack& compute_map(std::span<const float> images);
+  MapPyramid& compute_map(std::span<const float> images);
+  MapPyramid::FieldAt actual();
+  double over_scales(const std::function<double(int scale)>& mismatch_at) const;
+  double add_mean_term(std::span<const float> image, std::span<float> gradient) const;
 
   Compute& compute_;
   double unit_;
   CovarianceMap target_;
   double contrast_;
-  FieldLoss field_;
+  std::deque<FieldLoss> fields_;  // one for each scale
+  double mean_weight_ = 0;
   double penalty_ = 0;
   std::optional<Stencil> blur_;
-  std::optional<MapStack> for_one_;
-  std::optional<MapStack> for_several_;
+  std::optional<MapPyramid> for_one_;
+  std::optional<MapPyramid> for_several_;
 };
 
 }  // namespace lowdim

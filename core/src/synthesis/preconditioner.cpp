@@ -1,6 +1,8 @@
 #include "synthesis/preconditioner.h"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <optional>
 
 #include "compute/stencil.h"
@@ -28,6 +30,23 @@ void scale_chroma(Compute& compute, const float* colour, std::size_t pixels, flo
   });
 }
 
+// The windows over a pixel weigh as much in all as one over the area of a cell between their
+// centres. That is what a stride² is on a grid.
+std::vector<float> cell_areas(const MapLayout& layout) {
+  const Foveation& foveation = *layout.settings.foveation;
+  const FoveatedWindows windows = layout.foveated_windows();
+  const double share = windows.spacing() * windows.spacing() / 2;
+  const double least = std::pow(windows.inner_radius(), 2);
+  std::vector<float> areas;
+  for (int y = 0; y < layout.height; ++y) {
+    for (int x = 0; x < layout.width; ++x) {
+      const double squared = std::pow(x - foveation.x, 2) + std::pow(y - foveation.y, 2);
+      areas.push_back(static_cast<float>(share * std::max(squared, least)));
+    }
+  }
+  return areas;
+}
+
 }  // namespace
 
 Lbfgs::Preconditioner preconditioner(Compute& compute, const MapLayout& layout,
@@ -39,10 +58,16 @@ Lbfgs::Preconditioner preconditioner(Compute& compute, const MapLayout& layout,
                  Stencil::pictures(layout.height, layout.width, stage.components * layout.channels),
                  stage.smoothing);
   }
-  if (!blur && chroma == 1) return {};
-  return [&compute, blur, chroma, size = layout.values()](std::span<const float> gradient,
-                                                          std::span<float> result) mutable {
-    if (blur) {
+  std::vector<float> areas = layout.settings.foveation ? cell_areas(layout) : std::vector<float>();
+  if (!blur && chroma == 1 && areas.empty()) return {};
+  return [&compute, blur, chroma, areas = std::move(areas), size = layout.values()](
+             std::span<const float> gradient, std::span<float> result) mutable {
+    if (!areas.empty()) {
+      for (std::size_t first = 0; first < result.size(); first += areas.size()) {
+        std::ranges::transform(areas, gradient.subspan(first), &result[first], std::multiplies());
+      }
+      gradient = result;
+    } else if (blur) {
       blur->apply(gradient.data(), result.data());
       gradient = result;
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "image/enlarge.h"
+#include "model/luminance.h"
 
 namespace lowdim {
 namespace {
@@ -33,22 +33,29 @@ float covariance_with_luma(const CovarianceMap& map, int cell, int channel, int 
   return sum / static_cast<float>(map.source.channels);
 }
 
-CovarianceMap luma_map(const CovarianceMap& map) {
-  CovarianceMap luma{map.banks, map.settings, map.source, {}, {}};
-  luma.source.channels = 1;
-  const MatrixField::Shape shape = luma.layout().field(map.banks.first);
-  luma.matrices = MatrixField(shape);
-  const int channels = map.source.channels;
+MatrixField luma_matrices(const MatrixField& matrices, int channels) {
+  const MatrixField::Shape& colour = matrices.shape();
+  const MatrixField::Shape shape{colour.rows, colour.columns, colour.order / channels};
+  MatrixField luma(shape);
   const float share = 1 / static_cast<float>(channels * channels);
-  const MatrixField::Shape& colour = map.matrices.shape();
   for (int row = 0; row < colour.order; ++row) {
     for (int column = 0; column < colour.order; ++column) {
       if (row % shape.order > column % shape.order) continue;
       const float* from =
-          map.matrices.plane(colour.entry(std::min(row, column), std::max(row, column)));
-      float* to = luma.matrices.plane(shape.entry(row % shape.order, column % shape.order));
+          matrices.plane(colour.entry(std::min(row, column), std::max(row, column)));
+      float* to = luma.plane(shape.entry(row % shape.order, column % shape.order));
       for (int cell = 0; cell < shape.cells(); ++cell) to[cell] += share * from[cell];
     }
+  }
+  return luma;
+}
+
+CovarianceMap luma_map(const CovarianceMap& map) {
+  CovarianceMap luma{map.banks, map.settings, map.source, {}, {}};
+  luma.source.channels = 1;
+  luma.coarser.resize(map.coarser.size());
+  for (int scale = 0; scale < map.settings.scales; ++scale) {
+    luma.scale(scale) = luma_matrices(map.scale(scale), map.source.channels);
   }
   return luma;
 }
@@ -112,28 +119,56 @@ SynthesisPart luma_part(const CovarianceMap& map, std::span<const float> picture
     part.start.mask.emplace(mask->width, mask->height);
     std::ranges::copy(mask->plane(0), part.start.mask->values.begin());
   }
-  std::vector<Image> gains(map.source.channels);
-  for (int channel = 0; channel < map.source.channels; ++channel) {
-    gains[channel] = gain_on_luma(map, part.map.matrices, channel);
+  const MatrixField::Shape& shape = map.matrices.shape();
+  Image gains(shape.columns, shape.rows, map.source.channels);
+  for (int channel = 0; channel < gains.channels; ++channel) {
+    std::ranges::copy(gain_on_luma(map, part.map.matrices, channel).values,
+                      gains.plane(channel).begin());
   }
-  part.merge = [source = part.map.source, gains = std::move(gains), stride = map.settings.stride](
+  part.merge = [source = map.source, gains = interpolate_windows(map, gains)](
                    const Image& solved, std::span<float> colour) {
-    MapSource whole = source;
-    whole.channels = static_cast<int>(gains.size());
-    const Image before = mean_of_channels(colour, whole);
-    std::vector<float> gain(solved.width);
-    std::vector<float> work(gains[0].width);
-    auto pixel = colour.begin();
-    for (const Image& of_channel : gains) {
-      for (int y = 0; y < solved.height; ++y) {
-        enlarge_row(of_channel, stride, stride, y, gain, work.data());
-        for (int x = 0; x < solved.width; ++x) {
-          *pixel++ += gain[x] * (solved.at(y, x) - before.at(y, x));
-        }
+    const Image before = mean_of_channels(colour, source);
+    for (std::size_t first = 0; first < colour.size(); first += solved.pixels()) {
+      for (std::size_t i = 0; i < solved.pixels(); ++i) {
+        colour[first + i] += gains.values[first + i] * (solved.values[i] - before.values[i]);
       }
     }
   };
   return part;
+}
+
+SynthesisPart coarse_part(Compute& compute, const CovarianceMap& map,
+                          std::span<const float> picture, const std::optional<Image>& mask,
+                          double noise, Random random) {
+  const Halving halving(compute, map.layout());
+  CovarianceMap half{map.banks, map.layout().from_scale(1).settings, map.source, {}, {}};
+  half.source.width = halving.width();
+  half.source.height = halving.height();
+  half.set_scales(map.coarser);
+  Image before(halving.width(), halving.height(), map.source.channels);
+  halving.apply(picture, before.values);
+
+  SynthesisStart start{before, {}};
+  add_detail_noise(half, noise, random, start.image->values);
+  if (mask) {
+    // A sample is held if all that it is made from are.
+    std::vector<float> loose(picture.size());
+    for (std::size_t i = 0; i < loose.size(); ++i)
+      loose[i] = mask->values[i % mask->values.size()] > 0.5F ? 0 : 1;
+    start.mask = before;
+    halving.apply(loose, start.mask->values);
+    for (std::size_t i = 0; float& held : start.mask->values) {
+      held = held == 0 ? 1 : 0;
+      if (held == 1) start.image->values[i] = before.values[i];
+      ++i;
+    }
+  }
+  const auto merge = [halving, before](const Image& solved, std::span<float> whole) {
+    std::vector<float> change = solved.values;
+    std::ranges::transform(change, before.values, change.begin(), std::minus());
+    std::ranges::transform(whole, halving.enlarge(change), whole.begin(), std::plus());
+  };
+  return {std::move(half), std::move(start), merge};
 }
 
 // Windows that reach a cut see other pixels than in the whole. So the part's target is its own map
@@ -189,7 +224,7 @@ std::optional<SynthesisPart> stuck_part(Compute& compute, MapLoss& loss,
   CovarianceMap small{map.banks, map.settings, source, {}, {}};
   small.source.width = image.width;
   small.source.height = image.height;
-  small.matrices = matrices_like(compute, image, small);
+  small.matrices = std::move(matrices_like(compute, image, small)[0]);
   const MatrixField& actual = loss.matrices(picture);
   for (int entry = 0; entry < actual.shape().entries(); ++entry) {
     cells.for_each([&](std::size_t to, std::size_t from) {

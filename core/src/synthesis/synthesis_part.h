@@ -24,6 +24,12 @@ struct SynthesisPart {
 SynthesisPart luma_part(const CovarianceMap& map, std::span<const float> picture,
                         const std::optional<Image>& mask);
 
+// The picture halved, with the map's scales from the second on. It starts with `noise` times its
+// own finest detail added. A step on it costs a quarter.
+SynthesisPart coarse_part(Compute& compute, const CovarianceMap& map,
+                          std::span<const float> picture, const std::optional<Image>& mask,
+                          double noise, Random random);
+
 // The rows and columns of the picture that cross a patch which is far from matched, if it has any.
 std::optional<SynthesisPart> stuck_part(Compute& compute, MapLoss& loss,
                                         std::span<const float> picture,

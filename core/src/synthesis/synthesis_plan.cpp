@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "model/luminance.h"
+
 // The evidence is from crops of eight photographs, with four filters. "Error" is the geometric mean
 // of their relative errors.
 namespace lowdim {
@@ -20,6 +22,12 @@ constexpr double kExactTolerance = 5e-6;
 
 // The phase of the chroma comes last. At 16/4 the worst error is 7.7% at 0.002, and 6.0% at this.
 constexpr double kColourTolerance = 1e-3;
+
+// Small windows near the fovea stick in patches of the wrong sign, and seldom get far below this.
+constexpr double kFoveatedTolerance = 5e-3;
+
+// About what the low-pass entries of one scale weigh on a change of the mean.
+constexpr double kMeanWeight = 3;
 
 // An edited map's picture still changes below kTolerance.
 constexpr double kEditedTolerance = 5e-4;
@@ -151,9 +159,79 @@ SynthesisPlan lifted_plan(const CovarianceMap& map, std::optional<double> tolera
           .detail_noise = shows_grid ? 0.5 : 0.1};
 }
 
+// A window's low-pass entry is its squared mean plus the variance of the coarsest detail, and the
+// other entries say little of how it divides: at a scaling of 1.5 a twelfth of the contrast was
+// lost. So the recorded mean is held, if the map's luminance lies between that and the image's RMS,
+// as it does unless the matrices were changed.
+double mean_weight(const CovarianceMap& map) {
+  const MapSource& source = map.source;
+  if (!map.edits.empty() || !source.deviation || source.log_mean) return 0;
+  const double mean = source.mean + source.offset;
+  const double level = statistics(luminance(map)).mean;
+  const double slack = 0.05 * *source.deviation;
+  return level > mean - slack && level < std::hypot(mean, *source.deviation) + slack ? kMeanWeight
+                                                                                     : 0;
+}
+
+// For several scales, or foveated windows. Each scale adds noise nearly as strong as its detail,
+// since without that the enlarged picture's aliases grow into blocks.
+SynthesisPlan coarse_to_fine_plan(const CovarianceMap& map, Method method) {
+  const bool foveated = map.settings.foveation.has_value();
+  const bool edited = !map.edits.empty();
+  // In a ring, foveated windows are listed beside their neighbours.
+  const double undone = foveated ? 0.7 : overlap(map, 0.7);
+  const Distance distance{.whitening = edited ? 0.5 : 0.75,
+                          .overlap = edited ? 0 : undone,
+                          .mean_weight = mean_weight(map)};
+  // The wider the windows, the sooner they are matched. At 256, stopping at kTolerance left an
+  // octave with 69% of its power.
+  SynthesisPlan plan{.stages = {},
+                     .tolerance = foveated ? kFoveatedTolerance
+                                           : kTolerance * std::min(1.0, 80.0 / map.settings.window),
+                     .detail_noise = 0.7};
+  const auto add = [&](int scale, int steps, bool luma) {
+    const bool in_colour = has_luma(map) && !luma;
+    plan.stages.push_back({.steps = steps,
+                           .distance = distance,
+                           .smoothing = foveated ? 0 : kSmoothing,
+                           .chroma = in_colour ? kChroma : 1,
+                           .luma = luma,
+                           .scale = scale,
+                           .patient = true});
+    if (in_colour && !edited) plan.stages.back().distance.whitening = 0.85;
+  };
+
+  const int coarsest = method == Method::kAuto ? map.settings.scales - 1 : 0;
+  // The coarsest scale is like the paper's own map, and has its local minima. At a window of 256
+  // they put an octave's power off by up to 44%, and after lifting by 13%.
+  if (coarsest > 0 && !foveated && !edited) {
+    const CovarianceMap outline{map.banks,
+                                map.layout().from_scale(coarsest).settings,
+                                {.channels = map.source.channels},
+                                {},
+                                {}};
+    plan.stages.push_back(lifting(outline, 150));
+    plan.stages.back().scale = coarsest;
+  }
+  // A step costs a quarter of one at the next finer scale, and half under foveated windows.
+  for (int scale = coarsest; scale >= 0; --scale) {
+    const int steps = foveated ? (scale > 1 ? 70 : 40) : 60 << std::clamp(scale - 1, 0, 2);
+    const bool luma_first = has_luma(map) && !edited && method == Method::kAuto;
+    if (luma_first) add(scale, steps, true);
+    add(scale, luma_first ? steps / 2 : steps, false);
+  }
+  // A foveated photograph at a scaling of 0.5 is matched in 50 to 150 steps, and in colour in 40.
+  plan.stages.back().steps = !foveated ? kMostSteps / 2 : has_luma(map) ? 100 : 250;
+  plan.stages.back().patient = false;
+  return plan;
+}
+
 SynthesisPlan default_plan(const CovarianceMap& map, const SynthesisOptions& options) {
   if (options.method == Method::kPaper) {
     return {.stages = {{kMostSteps, {Metric::kAbsolute}}}, .white_noise = 0.05};
+  }
+  if (!map.banks.second && (map.settings.scales > 1 || map.settings.foveation)) {
+    return coarse_to_fine_plan(map, options.method);
   }
   const bool quickest = options.method == Method::kLbfgs;
   const double chroma = has_luma(map) ? kChroma : 1;
@@ -185,15 +263,30 @@ int SynthesisPlan::steps() const {
                                [](const SynthesisStage& stage) { return stage.steps; });
 }
 
+int SynthesisPlan::after_part(int stage) const {
+  const SynthesisStage& first = stages[stage];
+  const auto shares = [&](const SynthesisStage& other) {
+    return first.scale > 0 ? other.scale > 0 : first.luma && other.luma;
+  };
+  return static_cast<int>(std::find_if_not(stages.begin() + stage + 1, stages.end(), shares) -
+                          stages.begin());
+}
+
 SynthesisPlan SynthesisPlan::of_part(int stage) const {
-  SynthesisPlan part{.stages = {stages[stage]}, .partial = true};
-  if (!stages[stage].luma) {
-    part.stages[0].repair = false;
-    return part;
+  const SynthesisStage& first = stages[stage];
+  SynthesisPlan part{.stages = {stages.begin() + stage, stages.begin() + after_part(stage)},
+                     .tolerance = first.luma && first.scale == 0 ? tolerance : 0,
+                     .detail_noise = detail_noise,
+                     .partial = true};
+  for (SynthesisStage& each : part.stages) {
+    if (first.scale > 0) {
+      --each.scale;
+    } else if (first.luma) {
+      each.luma = false;
+    } else {
+      each.repair = false;
+    }
   }
-  for (++stage; stages[stage].luma; ++stage) part.stages.push_back(stages[stage]);
-  for (SynthesisStage& each : part.stages) each.luma = false;
-  part.tolerance = tolerance;
   return part;
 }
 
@@ -218,6 +311,9 @@ void SynthesisPlan::serialize(State& state) {
     state.serialize(name + "_penalty", stage.penalty);
     state.serialize(name + "_smoothing", stage.smoothing);
     state.serialize(name + "_chroma", stage.chroma);
+    state.serialize(name + "_mean_weight", stage.distance.mean_weight);
+    state.serialize(name + "_patient", stage.patient);
+    state.serialize(name + "_scale", stage.scale, 0, i + 1 < count ? kMostMapScales - 1 : 0);
     // The last stage is on the whole.
     if (i + 1 == count) stage.luma = stage.repair = false;
     if (i + 1 < count) state.serialize(name + "_luma", stage.luma);

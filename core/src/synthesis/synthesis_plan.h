@@ -26,11 +26,17 @@ struct SynthesisStage {
   double smoothing = 0;
   double chroma = 1;
 
-  // The stage works on a SynthesisPart. Those on the luma come first, and share one.
+  // The stage works on a SynthesisPart. Stages that follow each other share the halved picture, and
+  // within that the luma.
   bool luma = false;
   bool repair = false;  // on the stuck patches, and is skipped if there are none
 
-  bool on_part() const { return luma || repair; }
+  int scale = 0;  // on the picture halved this often
+
+  // It goes on when it has become slow, until it stalls or its steps are taken.
+  bool patient = false;
+
+  bool on_part() const { return luma || repair || scale > 0; }
 };
 
 struct SynthesisPlan {
@@ -45,6 +51,9 @@ struct SynthesisPlan {
   bool partial = false;
 
   int steps() const;
+
+  // The stage after the last that shares this one's part.
+  int after_part(int stage) const;
 
   // The plan of the part that a stage works on.
   SynthesisPlan of_part(int stage) const;

@@ -65,8 +65,15 @@ SynthesisSolver::SynthesisSolver(Compute& compute, const CovarianceMap& map,
       loss_(compute, map),
       random_(options.seed) {
   start_.check(source_);
+  const bool given_start = start_.image && !plan_.partial;
   std::vector<float> picture = first_picture();
-  if (start_.image && !plan_.partial) {
+  if (layout_.settings.foveation && !plan_.partial) start_.hold_fovea(map);
+  restore_held(picture);
+  if (given_start) {
+    // The noise of the coarse stages would leave nothing of it.
+    for (SynthesisStage& each : plan_.stages) {
+      if (each.scale > 0) plan_.stages.back().steps += std::exchange(each.steps, 0);
+    }
     const double first_mismatch = loss_.mismatch(picture);
     if (first_mismatch <= plan_.tolerance) stop(StopReason::kMatched);
     while (first_mismatch < kNearMismatch && (stage().luma || stage().components > 1)) ++stage_;
@@ -100,9 +107,16 @@ std::vector<float> SynthesisSolver::picture() const {
   std::vector<float> picture = picture_before_part_;
   merge_part_(part_->image(), picture);
   for (std::size_t i = 0; i < picture.size(); ++i) {
-    if (!start_.holds(i)) picture[i] = std::clamp(picture[i], working().least, working().greatest);
+    picture[i] = std::clamp(picture[i], working().least, working().greatest);
   }
+  restore_held(picture);
   return picture;
+}
+
+void SynthesisSolver::restore_held(std::span<float> picture) const {
+  for (std::size_t i = 0; start_.mask && i < picture.size(); ++i) {
+    if (start_.holds(i)) picture[i] = to_working(start_.value(i));
+  }
 }
 
 void SynthesisSolver::enter_stage(std::vector<float> picture) {
@@ -124,9 +138,7 @@ void SynthesisSolver::leave_stage() {
   optimizer_.reset();
   part_.reset();
   picture_before_part_ = std::vector<float>();
-  const bool was_luma = stage().luma;
-  ++stage_;
-  while (was_luma && stage().luma) ++stage_;
+  stage_ = plan_.after_part(stage_);
   enter_stage(std::move(result));
 }
 
@@ -134,9 +146,16 @@ void SynthesisSolver::leave_stage() {
 bool SynthesisSolver::start_part(std::vector<float>& picture) {
   SynthesisPlan plan = plan_.of_part(stage_);
   if (plan.steps() == 0) return false;
-  std::optional<SynthesisPart> part = stage().luma
-                                          ? luma_part(loss_.target(), picture, start_.mask)
-                                          : stuck_part(compute_, loss_, picture, start_.mask);
+  std::optional<SynthesisPart> part;
+  if (stage().scale > 0) {
+    // Each scale has noise of its own, which a resumed run draws again.
+    const Random random(Random(options_.seed).next() + layout_.settings.scales);
+    part = coarse_part(compute_, loss_.target(), picture, start_.mask, plan_.detail_noise, random);
+  } else if (stage().luma) {
+    part = luma_part(loss_.target(), picture, start_.mask);
+  } else {
+    part = stuck_part(compute_, loss_, picture, start_.mask);
+  }
   if (!part) return false;
   const SynthesisOptions options{.seed = options_.seed ^ (stage_ + 1),
                                  .tolerance = options_.tolerance};
@@ -170,8 +189,10 @@ void SynthesisSolver::start_optimizer(std::span<const float> variables) {
   plateau_ = Plateau(kPlateauSteps);
   loss_.set_distance(stage().distance, stage().components, stage().penalty);
   if (by_the_paper()) {
-    // The windows over a pixel weigh 1/stride² in all.
-    const double rate = 0.1 * layout_.settings.stride * layout_.settings.stride;
+    // At each scale, the windows over a pixel weigh 1/stride² in all.
+    const double rate =
+        0.1 * layout_.settings.stride * layout_.settings.stride / layout_.settings.scales;
+    descent_scaling_ = preconditioner(compute_, layout_, stage());
     optimizer_ = std::make_unique<Descent>(
         compute_, variables, bounds(variables.size()),
         [this, rate](int step) { return rate / (1 + (stage_start_ + step) / 100.0); });
@@ -196,12 +217,14 @@ void SynthesisSolver::step_optimizer() {
   const bool watch = polishes && plan_.tolerance > 0 &&
                      (loss_.watches_for_free() || steps() % kStepsBetweenLooks == 0);
   optimizer_->step([&](std::span<const float> images, std::span<float> gradient) {
-    return loss_(images, gradient, watch);
+    const double loss = loss_(images, gradient, watch);
+    if (descent_scaling_) descent_scaling_(gradient, gradient);
+    return loss;
   });
   const double value = optimizer_->value();
   const double fall = by_the_paper() ? INFINITY : plateau_.fall(value);
   const bool stalled = optimizer_->stuck() || fall <= kStalledGain * value;
-  const bool slow = stalled || (polishes && fall <= kSlowGain * value);
+  const bool slow = stalled || (polishes && !stage().patient && fall <= kSlowGain * value);
   const double enough = slow && !options_.tolerance && !by_the_paper()
                             ? std::max(plan_.tolerance, kRoundingMismatch)
                             : plan_.tolerance;
@@ -237,10 +260,12 @@ double SynthesisSolver::mismatch_of(const Image& image) {
 }
 
 Json SynthesisSolver::identity() const {
-  const MatrixField& target = loss_.target().matrices;
   std::uint32_t input = fingerprint(loss_.target().banks.first.taps);
-  for (int entry = 0; entry < target.shape().entries(); ++entry) {
-    input = fingerprint({target.plane(entry), std::size_t{1} * target.shape().cells()}, input);
+  for (int scale = 0; scale < layout_.settings.scales; ++scale) {
+    const MatrixField& target = loss_.target().scale(scale);
+    for (int entry = 0; entry < target.shape().entries(); ++entry) {
+      input = fingerprint({target.plane(entry), std::size_t{1} * target.shape().cells()}, input);
+    }
   }
   for (const std::optional<Image>* given : {&start_.image, &start_.mask}) {
     if (*given) input = fingerprint((*given)->values, input);
@@ -281,6 +306,13 @@ void SynthesisSolver::serialize(State& state) {
         return each.on_part() || each.components > 1;
       })) {
     throw Error("the checkpoint's plan does not suit two layers");
+  }
+  if (std::ranges::any_of(plan_.stages, [&](const SynthesisStage& each) {
+        const MapSettings& settings = layout_.settings;
+        return each.scale >= settings.scales ||
+               (each.repair && (settings.scales > 1 || settings.foveation));
+      })) {
+    throw Error("the checkpoint's plan does not suit the map's windows");
   }
   state.serialize("stage", stage_, 0, static_cast<int>(plan_.stages.size()) - 1);
   if (state.loading && !plan_.partial) {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "compute/random.h"
-#include "optimize/optimizer.h"
+#include "optimize/lbfgs.h"
 #include "optimize/plateau.h"
 #include "optimize/solver.h"
 #include "synthesis/map_loss.h"
@@ -52,6 +52,7 @@ class SynthesisSolver : public Solver {
 
   std::vector<float> picture() const;
   std::vector<float> first_picture();
+  void restore_held(std::span<float> picture) const;
   void enter_stage(std::vector<float> picture);
   void leave_stage();
   bool start_part(std::vector<float>& picture);
@@ -71,6 +72,7 @@ class SynthesisSolver : public Solver {
   int stage_ = 0;
   int stage_start_ = 0;  // in steps()
   std::unique_ptr<Optimizer> optimizer_;
+  Lbfgs::Preconditioner descent_scaling_;  // of the paper's gradient, under foveated windows
   Plateau plateau_{1};
 
   // In a stage on a part, these stand in the optimizer's place.

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "lowdim/error.h"
+#include "model/fovea.h"
+#include "model/luminance.h"
 
 namespace lowdim {
 namespace {
@@ -33,32 +36,45 @@ void SynthesisStart::check(const MapSource& source) const {
   }
 }
 
+void SynthesisStart::hold_fovea(const CovarianceMap& map) {
+  Image values(map.source.width, map.source.height, map.source.channels);
+  Image held = values;
+  for (std::size_t i = 0; image && i < values.values.size(); ++i) {
+    values.values[i] = value(i);
+    held.values[i] = holds(i) ? 1 : 0;
+  }
+  Image white = map.fovea;
+  std::ranges::fill(white.values, 1.0F);
+  const Fovea fovea(map.layout());
+  fovea.paste(map.fovea, values);
+  fovea.paste(white, held);
+  *this = {std::move(values), std::move(held)};
+}
+
 void add_detail_noise(const CovarianceMap& map, double gain, Random& random,
                       std::span<float> picture) {
   const MatrixField::Shape& shape = map.matrices.shape();
-  const MapSource& source = map.source;
   const int filters = map.banks.first.count;
-  std::vector<float> noise(source.width);
-  std::vector<float> deviations(shape.columns * static_cast<std::size_t>(source.channels));
-  for (int y = 0; y < source.height; ++y) {
-    random.fill_normal(noise, static_cast<float>(gain));
-    for (int channel = 0; channel < source.channels; ++channel) {
-      const std::span deviation =
-          std::span(deviations).subspan(channel * deviations.size() / source.channels);
-      for (int column = 0; y % map.settings.stride == 0 && column < shape.columns; ++column) {
-        const int cell = y / map.settings.stride * shape.columns + column;
-        float strongest = 0;
-        float others = 0;
-        for (int i = channel * filters; i < (channel + 1) * filters; ++i) {
-          const float variance = std::max(map.matrices.at(cell, i, i), 0.0F);
-          others += std::min(variance, strongest);
-          strongest = std::max(variance, strongest);
-        }
-        deviation[column] = std::sqrt(others);
+  Image of_windows(shape.columns, shape.rows, map.source.channels);
+  for (int channel = 0; channel < of_windows.channels; ++channel) {
+    for (int cell = 0; cell < shape.cells(); ++cell) {
+      float strongest = 0;
+      float others = 0;
+      for (int i = channel * filters; i < (channel + 1) * filters; ++i) {
+        const float variance = std::max(map.matrices.at(cell, i, i), 0.0F);
+        others += std::min(variance, strongest);
+        strongest = std::max(variance, strongest);
       }
-      float* row = &picture[(static_cast<std::size_t>(channel) * source.height + y) * source.width];
-      for (int x = 0; x < source.width; ++x)
-        row[x] += deviation[x / map.settings.stride] * noise[x];
+      of_windows.plane(channel)[cell] = std::sqrt(others);
+    }
+  }
+  const Image deviations = interpolate_windows(map, of_windows);
+  std::vector<float> noise(deviations.width);
+  for (int y = 0; y < deviations.height; ++y) {
+    random.fill_normal(noise, static_cast<float>(gain));
+    for (std::size_t at = y * noise.size(); at < picture.size(); at += deviations.pixels()) {
+      for (std::size_t x = 0; x < noise.size(); ++x)
+        picture[at + x] += deviations.values[at + x] * noise[x];
     }
   }
 }

@@ -15,6 +15,9 @@ struct SynthesisStart {
   // Refuses images that do not suit the map.
   void check(const MapSource& source) const;
 
+  // Adds a foveated map's own pixels to those that are held. Without an image, the rest is black.
+  void hold_fovea(const CovarianceMap& map);
+
   // For sample `index` of an image like the source.
   float value(std::size_t index) const { return image->values[index % image->values.size()]; }
   bool holds(std::size_t index) const {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "model/first_layer.h"
 #include "model/halving.h"
-#include "model/whole_operator.h"
+#include "model/layer_operator.h"
+#include "model/map_stack.h"
 
 namespace lowdim {
 
