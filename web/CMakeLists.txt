@@ -24,6 +24,10 @@ lowdim_optimize(-Os compute/simd image/noise io/bmp io/codecs io/jpeg io/metadat
   learning/bank_learner learning/exact_terms learning/gradient_scaling learning/training_set
   model/coarse_map model/edits synthesis/synthesis* texture/texture_*)
 
+# Told of vectors, xxHash would emulate ARM's, through a header that does not compile as C++ there.
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/core/src/jobs/records.cpp TARGET_DIRECTORY lowdim
+  APPEND PROPERTY COMPILE_OPTIONS -U__wasm_simd128__)
+
 add_library(lowdim_values STATIC EXCLUDE_FROM_ALL bindings/values.cpp)
 lowdim_compile_options(lowdim_values)
 target_compile_options(lowdim_values PRIVATE -Oz)
