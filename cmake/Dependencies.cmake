@@ -68,10 +68,8 @@ list(JOIN simd_targets | simd_mask)
 target_compile_definitions(lowdim_highway
   INTERFACE HWY_HEADER_ONLY "HWY_DISABLED_TARGETS=(~(${simd_mask}))")
 
-# In wasm, xxHash would otherwise emulate ARM's vectors.
 lowdim_dependency(xxhash INCLUDE .)
-target_compile_definitions(lowdim_xxhash
-  INTERFACE XXH_INLINE_ALL $<$<BOOL:${EMSCRIPTEN}>:XXH_VECTOR=XXH_SCALAR>)
+target_compile_definitions(lowdim_xxhash INTERFACE XXH_INLINE_ALL)
 
 include(cmake/ImageLibraries.cmake)
 

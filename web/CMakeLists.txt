@@ -18,11 +18,12 @@ function(lowdim_optimize level)
   file(GLOB sources ${ARGN})
   set_property(SOURCE ${sources} TARGET_DIRECTORY lowdim APPEND PROPERTY COMPILE_OPTIONS ${level})
 endfunction()
-lowdim_optimize(-Oz error format io/json io/np* io/tiff* jobs/* model/model_files
+lowdim_optimize(-Oz error format io/exif io/json io/np* io/tiff* jobs/* model/model_files
   optimize/checkpoint optimize/solver optimize/state)
-lowdim_optimize(-Os compute/simd image/noise io/bmp io/codecs io/jpeg io/metadata io/png io/pnm io/zip
+lowdim_optimize(-Os compute/simd image/noise image/transparency
+  io/bmp io/codecs io/export io/jpeg* io/metadata io/png io/pnm io/webp io/zip
   learning/bank_learner learning/exact_terms learning/gradient_scaling learning/training_set
-  model/coarse_map model/edits synthesis/synthesis* texture/texture_*)
+  model/coarse_map model/edits model/map_array synthesis/synthesis* texture/texture_*)
 
 # Told of vectors, xxHash would emulate ARM's, through a header that does not compile as C++ there.
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/core/src/jobs/records.cpp TARGET_DIRECTORY lowdim

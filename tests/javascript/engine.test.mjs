@@ -143,7 +143,10 @@ test("inputs are copied when a function is called", async () => {
     image.data[0] = value;
     return readImage(image);
   });
-  assert.deepEqual((await Promise.all(calls)).map(({ data }) => data[0]), [0.25, 0.5, 0.75]);
+  assert.deepEqual(
+    (await Promise.all(calls)).map(({ data }) => data[0]),
+    [0.25, 0.5, 0.75],
+  );
 });
 
 test("a map's file follows its values, which must stay symmetric", async () => {
@@ -183,7 +186,7 @@ for (const [command, input, options] of [
     });
     const output = `${folder}/case.${/analyze|train/.test(command) ? "npz" : "npy"}`;
     const native = spawnSync(program, [command, path(input), ...words, "-o", output, "--json"]);
-    const call = lowdim[command === "synth" ? "synthesize" : command](path(input), options);
+    const call = { ...lowdim }[command === "synth" ? "synthesize" : command](path(input), options);
     if (native.status !== 0) {
       return assert.rejects(call, { code: native.status === 2 ? "bad option" : "bad input" });
     }

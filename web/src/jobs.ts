@@ -67,7 +67,11 @@ async function load(input: unknown): Promise<object> {
   }
   if (input instanceof ArrayBuffer) return { file: new Uint8Array(input.slice(0)) };
   if (input instanceof Uint8Array) return { file: new Uint8Array(input) };
-  if (typeof input === "object" && input && ["data", "filters", "file"].some((key) => key in input)) {
+  if (
+    typeof input === "object" &&
+    input &&
+    ["data", "filters", "file"].some((key) => key in input)
+  ) {
     try {
       return structuredClone({ ...input });
     } catch (error) {
@@ -103,7 +107,11 @@ function connect(threads: number): Connection {
   return connection;
 }
 
-async function drive<Result>(request: object, options: RunOptions, finish: object): Promise<Result> {
+async function drive<Result>(
+  request: object,
+  options: RunOptions,
+  finish: object,
+): Promise<Result> {
   const { threads = 0, onProgress, signal } = options;
   signal?.throwIfAborted();
   const engine = connect(threads);

@@ -51,7 +51,8 @@ export async function readImage(source: Source, options: ReadingOptions = {}): P
 export async function writeImage(image: Image, options: WriteOptions = {}): Promise<Uint8Array> {
   const format = options?.format ?? "png";
   const finish = { encode: format };
-  return (await run<{ file: Uint8Array }>("convert", [image], { ...options, format }, finish)).file;
+  const settings: WriteOptions = { ...options, format };
+  return (await run<{ file: Uint8Array }>("convert", [image], settings, finish)).file;
 }
 
 /** Learns a bank from images, or from the built-in photographs if there are none. */
@@ -66,18 +67,12 @@ export async function train(
 }
 
 /** Measures an image's covariance map. */
-export function analyze(
-  image: Image | Source,
-  options: MapOptions = {},
-): Promise<MapResult> {
+export function analyze(image: Image | Source, options: MapOptions = {}): Promise<MapResult> {
   return run<MapResult>("analyze", [image], options).then(withLiveMap);
 }
 
 /** Changes the eigenvalues of a map. */
-export function edit(
-  map: CovarianceMap | Source,
-  options: EditOptions,
-): Promise<MapResult> {
+export function edit(map: CovarianceMap | Source, options: EditOptions): Promise<MapResult> {
   return run<MapResult>("edit", [map], options).then(withLiveMap);
 }
 

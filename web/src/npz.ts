@@ -23,7 +23,9 @@ function withArrays(archive: Uint8Array, arrays: Arrays): Uint8Array {
   const long = (at: number) => view.getUint32(at, true);
   const end = file.length - 22;
   for (let entry = long(end + 16); entry < end; ) {
-    const name = new TextDecoder().decode(file.subarray(entry + 46, entry + 46 + short(entry + 28)));
+    const name = new TextDecoder().decode(
+      file.subarray(entry + 46, entry + 46 + short(entry + 28)),
+    );
     const array = arrays[name.replace(/\.npy$/, "")];
     if (array) {
       const header = long(entry + 42);
