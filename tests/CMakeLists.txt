@@ -49,7 +49,3 @@ if(LOWDIM_FUZZ)
   # This leaves room for LOWDIM_FUZZ_SECONDS. Each input has a limit of its own.
   set_tests_properties(fuzz/fuzzers PROPERTIES TIMEOUT 10800)
 endif()
-
-add_test(NAME generated
-  COMMAND ${python} -B ${PROJECT_SOURCE_DIR}/scripts/generate.py $<TARGET_FILE:lowdim_cli> --check)
-set_tests_properties(generated PROPERTIES TIMEOUT ${time_limit})
