@@ -20,6 +20,7 @@ const types = new Map([
   [".css", "text/css"],
   [".wasm", "application/wasm"],
   [".png", "image/png"],
+  [".webp", "image/webp"],
   [".svg", "image/svg+xml"],
 ]);
 

@@ -222,3 +222,11 @@ test("memory does not grow over 200 jobs", async () => {
   assert.ok(sizes.length >= 200 && sizes[20] > 0);
   assert.equal(sizes.at(-1), sizes[20]);
 });
+
+test("the photograph that is served as WebP has the pixels of the built-in one", async () => {
+  const [served, builtIn] = [
+    await readImage("chelsea"),
+    await readImage("assets/photos/chelsea.png"),
+  ];
+  assert.deepEqual(served.data, builtIn.data);
+});

@@ -17,7 +17,8 @@ export const photos = new Map([
   ["astronaut", new URL("./photos/astronaut.png", import.meta.url)],
   ["brick", new URL("./photos/brick.png", import.meta.url)],
   ["camera", new URL("./photos/camera.png", import.meta.url)],
-  ["chelsea", new URL("./photos/chelsea.png", import.meta.url)],
+  // The first picture of most pages. As a lossless WebP it is two thirds the size.
+  ["chelsea", new URL("./photos/chelsea.webp", import.meta.url)],
   ["coffee", new URL("./photos/coffee.png", import.meta.url)],
   ["grass", new URL("./photos/grass.png", import.meta.url)],
   ["gravel", new URL("./photos/gravel.png", import.meta.url)],
