@@ -7,6 +7,7 @@ from harness import (
     data,
     grey_square,
     native,
+    photograph,
     row,
     saved,
     table,
@@ -80,9 +81,15 @@ def speed():
     mismatch = slow["map_mismatch"]
     work = f"To the mismatch of 2,000 `paper` steps, {mismatch:.4f}"
     compare(work, slow["seconds"], "synth", [image], method="lbfgs", tolerance=mismatch)
-    for window, stride in [(16, 4), (8, 2)]:
-        work = f"A default synthesis at {window}/{stride}, against those steps"
-        compare(work, slow["seconds"], "synth", [image], repeats=1, window=window, stride=stride)
+    colour = saved("colour.png", photograph(256, 256))
+    for name, picture, window, stride in [
+        ("grey 256²", image, 16, 4),
+        ("grey 256²", image, 8, 2),
+        ("colour 256²", colour, 16, 4),
+        ("colour 768×512", saved("wide.png", photograph(768, 512)), 16, 4),
+    ]:
+        work = f"A default synthesis of {name} at {window}/{stride}, against those steps"
+        compare(work, slow["seconds"], "synth", [picture], repeats=2, window=window, stride=stride)
 
     photos = [saved(path.name, Image.open(path).convert("L")) for path in data("photos/*.png")]
     for filters, steps in [(4, 400), (12, 600)]:

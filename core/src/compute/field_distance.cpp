@@ -46,6 +46,14 @@ struct WhitenedRun {
     return target ? load(actual + at) - load(target + at) : load(actual + at);
   }
 
+  // A colour map has more planes than the processor's own prefetcher can follow.
+  HWY_INLINE void prefetch(std::ptrdiff_t at) const {
+    hwy::Prefetch(actual + at);
+    hwy::Prefetch(metric + at);
+    if (target) hwy::Prefetch(target + at);
+    if (result) hwy::Prefetch(result + at);
+  }
+
   // Stores an entry of the product, and returns what it is multiplied by in the sum.
   HWY_INLINE Vec keep(Vec product, Vec its_residual, std::ptrdiff_t at) const {
     if (result) store(is_metric ? product + product : product, result + at);
@@ -115,8 +123,9 @@ HWY_INLINE Vec sum_whitened_full(const WhitenedRun run, int order, Vec* work) {
       multiply_rows<kHeight>(order, product, metric, top, [&](int m, int j, Vec ara) LOWDIM_LAMBDA {
         const int i = top + m;
         if (j < i) return;
-        const Vec factor =
-            run.keep(ara, residual[i * order + j], shape.entry(i, j) * run.pitch + cell);
+        const std::ptrdiff_t place = shape.entry(i, j) * run.pitch + cell;
+        if (order > 4) run.prefetch(place + kMaxLanes);
+        const Vec factor = run.keep(ara, residual[i * order + j], place);
         block_sum = hn::MulAdd(i == j ? ara : ara + ara, factor, block_sum);
       });
       sum += block_sum;

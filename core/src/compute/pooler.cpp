@@ -110,7 +110,10 @@ Pooler::Pooler(Compute& compute, Shape shape) : compute_(compute), shape_(std::m
   // Tiles start on whole vectors. They are several windows high, since neighbours repeat the work
   // of one, and narrow enough that their lines stay in the cache.
   const int most_rows = std::max(4 * reach, 32 / stride);
-  const int most_columns = std::max(2 * reach, 4096 / (field.entries() * stride));
+  const int fitting = 4096 / (field.entries() * stride);
+  // A tile one vector wide does the work of two along its rows, which costs more than the cache
+  // saves.
+  const int most_columns = std::max({2 * reach, fitting, std::min(3 * fitting, 2 * kMaxLanes)});
   const int rows = ceil_div(field.rows, ceil_div(field.rows, most_rows));
   const int columns = round_up(
       ceil_div(field.columns, ceil_div(field.columns, std::max(most_columns, 1))), kMaxLanes);

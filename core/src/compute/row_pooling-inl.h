@@ -56,10 +56,22 @@ class RowPooling {
  private:
   static constexpr int kLines = 5;
 
+  // The rows of the block after next. Each is in another plane, so the processor foresees none.
+  template <int kSize>
+  HWY_INLINE void prefetch_next(const float* rows, std::ptrdiff_t row_pitch, int first) const {
+    if (count_ <= 2 * kLines) return;
+    for (int i = 2 * kLines; i < 2 * kLines + kSize; ++i) {
+      for (int cell = first; cell < cells_ + kMaxLanes - 1; cell += kMaxLanes) {
+        hwy::Prefetch(rows + i * row_pitch + cell);
+      }
+    }
+  }
+
   // Work is [phase][line][cell].
   template <int kSize>
   HWY_INLINE void pool_block(const float* lines, float* rows, std::ptrdiff_t row_pitch,
                              float* work) const {
+    prefetch_next<kSize>(rows, row_pitch, 0);
     for (int cell = 0; cell < cells_ + reach(); cell += kLanes) {
       deal<kSize>(lines + cell / kLanes * stride_ * strip_pitch_, work + cell, phase_floats_);
     }
@@ -84,6 +96,7 @@ class RowPooling {
                                int first_cell, float* lines, float* work) const {
     float* phases = work + kSize * phase_floats_;
     const int halo = round_up(reach(), kLanes);
+    prefetch_next<kSize>(rows + first_cell, row_pitch, -reach());
     for (int i = 0; i < kSize; ++i) {
       copy_doubled(rows + i * row_pitch, width, first_cell - halo, work + i * phase_floats_);
     }

@@ -16,19 +16,23 @@ using Vectors = std::span<const float* const>;
 struct Bounds {
   const float* lower;
   const float* upper;
+  std::size_t wrap;  // masks an index
 
-  explicit Bounds(const Box& box) : lower(box.lower.data()), upper(box.upper.data()) {}
+  explicit Bounds(const Box& box)
+      : lower(box.lower.data()),
+        upper(box.upper.data()),
+        wrap(box.lower.size() == kMaxLanes ? kMaxLanes - 1 : ~std::size_t{0}) {}
 
   HWY_INLINE Vec clamp(Vec point, std::size_t at) const {
     // Comparisons, since wasm's min and max spend several instructions on NaN.
-    const Vec low = load(lower + at);
-    const Vec high = load(upper + at);
+    const Vec low = load(lower + (at & wrap));
+    const Vec high = load(upper + (at & wrap));
     return hn::IfThenElse(point < low, low, hn::IfThenElse(point > high, high, point));
   }
 
   HWY_INLINE auto pinned(Vec point, Vec gradient, std::size_t at) const {
-    return hn::Or(hn::And(point <= load(lower + at), gradient >= zero()),
-                  hn::And(point >= load(upper + at), gradient <= zero()));
+    return hn::Or(hn::And(point <= load(lower + (at & wrap)), gradient >= zero()),
+                  hn::And(point >= load(upper + (at & wrap)), gradient <= zero()));
   }
 };
 

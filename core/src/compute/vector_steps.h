@@ -9,7 +9,7 @@
 // memory. All vectors have one length, a multiple of kMaxLanes.
 namespace lowdim {
 
-// Bounds on each variable. One that sits on a bound with its gradient pushing outwards is pinned.
+// Bounds on each variable, or kMaxLanes on all. One on a bound, and pushed outwards, is pinned.
 struct Box {
   Floats lower;
   Floats upper;

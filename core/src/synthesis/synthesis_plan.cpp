@@ -29,6 +29,11 @@ constexpr double kFoveatedTolerance = 5e-3;
 // About what the low-pass entries of one scale weigh on a change of the mean.
 constexpr double kMeanWeight = 3;
 
+// A hairline along the edge, which many scans have, may keep the wrong sign. A run that waited for
+// it took 1,400 steps, and its picture was no better than after 300.
+constexpr Patience kPhotographPatience{
+    .stalled_gain = 0.03, .slow_gain = 0.2, .good_enough = kTolerance};
+
 // An edited map's picture still changes below kTolerance.
 constexpr double kEditedTolerance = 5e-4;
 
@@ -117,11 +122,12 @@ SynthesisStage exact_lifting(const CovarianceMap& map, int steps) {
 // At 8/2, 160 lifted steps get all but a few patches of fine stripes right. Fresh noise mends those
 // sooner than going on does: 150 steps took the worst error from 0.9% to 0.1%.
 SynthesisPlan exact_plan(const CovarianceMap& map) {
-  constexpr int kRepairs = 3;
+  constexpr int kRepairs = 4;
   SynthesisStage polish = polishing(map, false, 60);
   polish.luma = has_luma(map);
-  SynthesisStage repair = exact_lifting(map, 200);
+  SynthesisStage repair = exact_lifting(map, 260);
   repair.lifting_noise = 1;
+  repair.penalty *= 0.3;  // with the whole of it, three rounds left one crop at 0.5%, not 0.03%
   repair.repair = true;
   std::vector stages{exact_lifting(map, 160)};
   for (int round = 0; round < kRepairs; ++round) stages.insert(stages.end(), {polish, repair});
@@ -156,7 +162,8 @@ SynthesisPlan lifted_plan(const CovarianceMap& map, std::optional<double> tolera
       map.settings.window > 4 * kFinestStride || map.settings.stride > kFinestStride;
   return {.stages = {lifting(map, steps), polishing(map, has_luma(map), kMostSteps - steps)},
           .tolerance = has_luma(map) ? kColourTolerance : kTolerance,
-          .detail_noise = shows_grid ? 0.5 : 0.1};
+          .detail_noise = shows_grid ? 0.5 : 0.1,
+          .patience = tolerance ? Patience() : kPhotographPatience};
 }
 
 // A window's low-pass entry is its squared mean plus the variance of the coarsest detail, and the

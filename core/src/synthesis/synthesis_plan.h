@@ -39,6 +39,18 @@ struct SynthesisStage {
   bool on_part() const { return luma || repair || scale > 0; }
 };
 
+// When to end short of the tolerance. Gains are the loss's fall in 25 steps, as a share of the
+// loss.
+struct Patience {
+  double stalled_gain = 1e-3;
+
+  // A slow stage of polishing gives way to the next, and a slow run is matched if it is good
+  // enough. What is left by default is the rounding of the map's floats, or the sign of detail that
+  // is fainter than 8 bits show.
+  double slow_gain = 0.5;
+  double good_enough = 1e-4;
+};
+
 struct SynthesisPlan {
   std::vector<SynthesisStage> stages;
   double tolerance = 0;
@@ -49,6 +61,8 @@ struct SynthesisPlan {
 
   // The last stage of a whole plan may use the steps that the others left.
   bool partial = false;
+
+  Patience patience{};
 
   int steps() const;
 

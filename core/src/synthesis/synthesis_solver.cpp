@@ -16,21 +16,14 @@
 namespace lowdim {
 namespace {
 
-// L-BFGS has stalled when the loss falls by less than the first share in this many steps. It is
-// slow under the second, which ends a stage of polishing that is not the last.
-constexpr int kPlateauSteps = 25;
-constexpr double kStalledGain = 1e-3;
-constexpr double kSlowGain = 0.5;
-
-// What is left at this mismatch is the rounding of the map's floats, or the sign of detail that is
-// fainter than 8 bits show.
-constexpr double kRoundingMismatch = 1e-4;
+constexpr int kPlateauSteps = 25;  // over which a plan's patience is measured
 
 // A start as near as this has most of its phase, and lifting would only spoil it.
 constexpr double kNearMismatch = 0.2;
 
-// Twelve pairs converge no sooner, and each costs time and eight bytes a pixel.
-constexpr int kMemory = 5;
+// Twelve pairs converge no sooner, and each costs time and eight bytes a pixel. In colour three
+// leave a mismatch only 3% higher than five, and let 12 megapixels fit in 4 GB.
+int remembered_pairs(const MapLayout& layout) { return layout.channels > 1 ? 3 : 5; }
 
 // Where measuring the mismatch adds a tenth to a step, it is done at every so many.
 constexpr int kStepsBetweenLooks = 4;
@@ -40,7 +33,7 @@ SynthesisPlan if_it_fits(const Compute& compute, const CovarianceMap& map, Synth
   for (const SynthesisStage& stage : plan.stages) {
     if (!stage.luma) components = std::max(components, stage.components);
   }
-  const int vectors = 3 + components * (8 + 2 * kMemory);
+  const int vectors = components * (8 + 2 * remembered_pairs(map.layout()));
   compute.require_memory(
       MapLoss::bytes(map, components) + 4.0 * vectors * static_cast<double>(map.layout().values()),
       {"max_size", "grey", "method"});
@@ -198,10 +191,16 @@ void SynthesisSolver::start_optimizer(std::span<const float> variables) {
         [this, rate](int step) { return rate / (1 + (stage_start_ + step) / 100.0); });
   } else {
     const double first_step = (steps() == 0 ? 3e-3 : 1e-4) * loss_.contrast();
-    optimizer_ = std::make_unique<Lbfgs>(
-        compute_, variables, bounds(variables.size()),
-        Lbfgs::Settings{kMemory, first_step, preconditioner(compute_, layout_, stage())});
+    optimizer_ =
+        std::make_unique<Lbfgs>(compute_, variables, bounds(variables.size()),
+                                Lbfgs::Settings{remembered_pairs(layout_), first_step,
+                                                preconditioner(compute_, layout_, stage())});
   }
+}
+
+double SynthesisSolver::tolerance() const {
+  if (options_.tolerance || by_the_paper()) return plan_.tolerance;
+  return std::max(plan_.tolerance, plan_.patience.good_enough);
 }
 
 void SynthesisSolver::advance() {
@@ -223,11 +222,10 @@ void SynthesisSolver::step_optimizer() {
   });
   const double value = optimizer_->value();
   const double fall = by_the_paper() ? INFINITY : plateau_.fall(value);
-  const bool stalled = optimizer_->stuck() || fall <= kStalledGain * value;
-  const bool slow = stalled || (polishes && !stage().patient && fall <= kSlowGain * value);
-  const double enough = slow && !options_.tolerance && !by_the_paper()
-                            ? std::max(plan_.tolerance, kRoundingMismatch)
-                            : plan_.tolerance;
+  const bool stalled = optimizer_->stuck() || fall <= plan_.patience.stalled_gain * value;
+  const bool slow =
+      stalled || (polishes && !stage().patient && fall <= plan_.patience.slow_gain * value);
+  const double enough = slow ? tolerance() : plan_.tolerance;
   if (watch && optimizer_->evaluated_point() && loss_.last_mismatch() <= enough) {
     stop(StopReason::kMatched);
   } else if (in_last_stage() && !plan_.partial) {

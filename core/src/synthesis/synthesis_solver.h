@@ -33,8 +33,8 @@ class SynthesisSolver : public Solver {
   // Of any image like image().
   double mismatch_of(const Image& image);
 
-  // The mismatch that counts as matched, or zero.
-  double tolerance() const { return plan_.tolerance; }
+  // The greatest mismatch that counts as matched, or zero. A run aims lower while it is quick.
+  double tolerance() const;
 
  private:
   void advance() override;
