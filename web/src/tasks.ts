@@ -77,7 +77,7 @@ export interface MapOptions extends RunOptions {
   crop?: string;
   /** Scale down until no side is longer. Default: off. */
   maxSize?: number;
-  /** The first layer's bank: a file, or 4, 7, 10 or 12. Default: 4; 10 for variance. */
+  /** The first layer's bank: a file, or 4, 7, 10 or 12. Default: 4; 7 with scaling; 10 for variance. */
   bank?: number | Bank | Source;
   /** The second layer's bank, likewise. Default: one learned on maps. */
   secondBank?: number | Bank | Source;
@@ -85,8 +85,16 @@ export interface MapOptions extends RunOptions {
   layers?: number;
   /** Side of each window, in pixels. Default: 16. */
   window?: number;
-  /** Distance between windows, at most their side. Default: 4. */
+  /** Distance between windows, at most their side. Default: a quarter of the window, down to a power of two. */
   stride?: number;
+  /** Sizes of the image to measure, each half the last. Default: 1 up to a window of 24, and one more for each doubling; 4 with scaling. */
+  scales?: number;
+  /** Foveated windows, each this many times as long as its distance from the fixation (try 0.5). Default: off. */
+  scaling?: number;
+  /** The point of gaze, in pixels from the top left. Default: the centre. */
+  fixation?: string | [number, number];
+  /** Keep the original within this many pixels of the fixation. Default: 1/20 of the shorter side. */
+  fovea?: number;
   /** Whole matrices, or only their diagonals. Default: covariance. */
   statistic?: "covariance" | "variance";
   /** Measure the logarithm of the image. Default: as the bank was learned. */
@@ -96,12 +104,14 @@ export interface MapOptions extends RunOptions {
 export interface MapReport {
   /** The time taken, without reading and writing files. */
   seconds: number;
-  /** Rows of windows. */
+  /** Rows of windows at the finest scale; foveated ones are all in one. */
   rows: number;
   /** Columns of windows. */
   columns: number;
   /** Rows of each window's matrix. */
   responses: number;
+  /** Sizes of the image that were measured. */
+  scales: number;
   /** The count of distinct numbers in the map. */
   measurements: number;
   /** The size of a map that was just quantized. */
@@ -130,7 +140,7 @@ export interface SynthesizeOptions extends RunOptions {
   crop?: string;
   /** Scale down until no side is longer. Default: off. */
   maxSize?: number;
-  /** The first layer's bank: a file, or 4, 7, 10 or 12. Default: 4; 10 for variance. */
+  /** The first layer's bank: a file, or 4, 7, 10 or 12. Default: 4; 7 with scaling; 10 for variance. */
   bank?: number | Bank | Source;
   /** The second layer's bank, likewise. Default: one learned on maps. */
   secondBank?: number | Bank | Source;
@@ -138,8 +148,16 @@ export interface SynthesizeOptions extends RunOptions {
   layers?: number;
   /** Side of each window, in pixels. Default: 16. */
   window?: number;
-  /** Distance between windows, at most their side. Default: 4. */
+  /** Distance between windows, at most their side. Default: a quarter of the window, down to a power of two. */
   stride?: number;
+  /** Sizes of the image to measure, each half the last. Default: 1 up to a window of 24, and one more for each doubling; 4 with scaling. */
+  scales?: number;
+  /** Foveated windows, each this many times as long as its distance from the fixation (try 0.5). Default: off. */
+  scaling?: number;
+  /** The point of gaze, in pixels from the top left. Default: the centre. */
+  fixation?: string | [number, number];
+  /** Keep the original within this many pixels of the fixation. Default: 1/20 of the shorter side. */
+  fovea?: number;
   /** Whole matrices, or only their diagonals. Default: covariance. */
   statistic?: "covariance" | "variance";
   /** Measure the logarithm of the image. Default: as the bank was learned. */

@@ -190,12 +190,9 @@ SynthesisPlan coarse_to_fine_plan(const CovarianceMap& map, Method method) {
   const Distance distance{.whitening = edited ? 0.5 : 0.75,
                           .overlap = edited ? 0 : undone,
                           .mean_weight = mean_weight(map)};
-  // The wider the windows, the sooner they are matched. At 256, stopping at kTolerance left an
-  // octave with 69% of its power.
-  SynthesisPlan plan{.stages = {},
-                     .tolerance = foveated ? kFoveatedTolerance
-                                           : kTolerance * std::min(1.0, 80.0 / map.settings.window),
-                     .detail_noise = 0.7};
+
+  SynthesisPlan plan{
+      .stages = {}, .tolerance = foveated ? kFoveatedTolerance : kTolerance, .detail_noise = 0.7};
   const auto add = [&](int scale, int steps, bool luma) {
     const bool in_colour = has_luma(map) && !luma;
     plan.stages.push_back({.steps = steps,
@@ -208,10 +205,10 @@ SynthesisPlan coarse_to_fine_plan(const CovarianceMap& map, Method method) {
     if (in_colour && !edited) plan.stages.back().distance.whitening = 0.85;
   };
 
-  const int coarsest = method == Method::kAuto ? map.settings.scales - 1 : 0;
+  const int coarsest = map.settings.scales - 1;
   // The coarsest scale is like the paper's own map, and has its local minima. At a window of 256
   // they put an octave's power off by up to 44%, and after lifting by 13%.
-  if (coarsest > 0 && !foveated && !edited) {
+  if (method == Method::kAuto && !foveated && !edited) {
     const CovarianceMap outline{map.banks,
                                 map.layout().from_scale(coarsest).settings,
                                 {.channels = map.source.channels},
@@ -220,16 +217,20 @@ SynthesisPlan coarse_to_fine_plan(const CovarianceMap& map, Method method) {
     plan.stages.push_back(lifting(outline, 150));
     plan.stages.back().scale = coarsest;
   }
-  // A step costs a quarter of one at the next finer scale, and half under foveated windows.
-  for (int scale = coarsest; scale >= 0; --scale) {
-    const int steps = foveated ? (scale > 1 ? 70 : 40) : 60 << std::clamp(scale - 1, 0, 2);
-    const bool luma_first = has_luma(map) && !edited && method == Method::kAuto;
+  // A step costs a quarter of one at the next finer scale, and half under foveated windows. The
+  // finest has a patient stage too, since the mismatch hardly sees faint detail: a soft photograph
+  // was matched after 8 steps, with nearly three times the power in its finest octave.
+  const bool luma_first = has_luma(map) && !edited;
+  for (int scale = coarsest; scale >= 0 && method == Method::kAuto; --scale) {
+    const int steps = foveated ? (scale > 1 ? 70 : 40) : 80 * std::clamp(scale, 1, 3);
     if (luma_first) add(scale, steps, true);
     add(scale, luma_first ? steps / 2 : steps, false);
   }
-  // A foveated photograph at a scaling of 0.5 is matched in 50 to 150 steps, and in colour in 40.
-  plan.stages.back().steps = !foveated ? kMostSteps / 2 : has_luma(map) ? 100 : 250;
+  // Most photographs are matched long before these run out. One that is not gains little from more,
+  // and under a window of 256 a thousand drew blocks.
+  add(0, !foveated ? 500 : has_luma(map) ? 80 : 200, false);
   plan.stages.back().patient = false;
+
   return plan;
 }
 

@@ -213,7 +213,7 @@ void SynthesisSolver::advance() {
 
 void SynthesisSolver::step_optimizer() {
   const bool polishes = stage().components == 1;
-  const bool watch = polishes && plan_.tolerance > 0 &&
+  const bool watch = polishes && plan_.tolerance > 0 && (!stage().patient || options_.tolerance) &&
                      (loss_.watches_for_free() || steps() % kStepsBetweenLooks == 0);
   optimizer_->step([&](std::span<const float> images, std::span<float> gradient) {
     const double loss = loss_(images, gradient, watch);
