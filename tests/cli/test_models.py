@@ -115,11 +115,12 @@ class Models(ProgramTest):
         del fresh["deviation"]  # which version 1 did not record
         self.assertEqual(self.record("stored.npz")["image"], fresh)
 
-    def test_checkpoint_version_1(self):
+    def test_checkpoints_of_each_version(self):
         if "sse2" not in self.simd_names():
             self.skipTest("the stored run is of another instruction set")
         samples = ROOT / "tests/samples"
         run = ["synth", samples / "map-v1.npz", "--simd=sse2", "--method=lbfgs", "-o", "x.npy"]
-        stored = [*run, "--resume", samples / "checkpoint-v1.npz"]
-        self.assertAlmostEqual(self.lowdim(*stored, "--steps=4")["map_mismatch"], 0.18948, 4)
-        self.assertLess(self.lowdim(*stored, "--steps=100")["map_mismatch"], 0.05)
+        for version, mismatch in [(1, 0.18948), (2, 3.84901)]:
+            stored = [*run, "--resume", samples / f"checkpoint-v{version}.npz"]
+            self.assertAlmostEqual(self.lowdim(*stored, "--steps=4")["map_mismatch"], mismatch, 4)
+            self.assertLess(self.lowdim(*stored, "--steps=100")["map_mismatch"], 0.05)

@@ -22,8 +22,12 @@ constexpr int kPlateauSteps = 25;  // over which a plan's patience is measured
 constexpr double kNearMismatch = 0.2;
 
 // Twelve pairs converge no sooner, and each costs time and eight bytes a pixel. In colour three
-// leave a mismatch only 3% higher than five, and let 12 megapixels fit in 4 GB.
-int remembered_pairs(const MapLayout& layout) { return layout.channels > 1 ? 3 : 5; }
+// leave a mismatch only 3% higher than five. A large picture makes do with two, for its memory.
+int remembered_pairs(const MapLayout& layout) {
+  constexpr std::size_t kLarge = 20'000'000;
+  if (layout.values() > kLarge) return 2;
+  return layout.channels > 1 ? 3 : 5;
+}
 
 // Where measuring the mismatch adds a tenth to a step, it is done at every so many.
 constexpr int kStepsBetweenLooks = 4;
@@ -251,10 +255,9 @@ Image SynthesisSolver::image() const {
   return image;
 }
 
-double SynthesisSolver::mismatch_of(const Image& image) {
-  std::vector<float> picture = image.values;
-  for (float& value : picture) value = to_working(value);
-  return loss_.map_mismatch(picture);
+double SynthesisSolver::mismatch_of(Image image) {
+  for (float& value : image.values) value = to_working(value);
+  return loss_.map_mismatch(image.values);
 }
 
 Json SynthesisSolver::identity() const {

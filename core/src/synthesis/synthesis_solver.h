@@ -31,7 +31,7 @@ class SynthesisSolver : public Solver {
   double mismatch() { return loss_.map_mismatch(picture()); }
 
   // Of any image like image().
-  double mismatch_of(const Image& image);
+  double mismatch_of(Image image);
 
   // The greatest mismatch that counts as matched, or zero. A run aims lower while it is quick.
   double tolerance() const;
