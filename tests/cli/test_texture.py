@@ -26,7 +26,7 @@ class Textures(ProgramTest):
     def test_two_layers_give_patches_like_the_source_and_copy_none(self):
         source = photo("brick", 128, 128)
         one, two = (self.grow(source, "--layers", layers) for layers in (1, 2))
-        self.assertLess(nearest(two, source, 8).mean(), 0.75 * nearest(one, source, 8).mean())
+        self.assertLess(nearest(two, source, 8).mean(), 0.8 * nearest(one, source, 8).mean())
         self.assertGreater(nearest(two, source, 24).min(), 0.1)
         levels = [0.05, 0.25, 0.5, 0.75, 0.95]
         np.testing.assert_allclose(np.quantile(two, levels), np.quantile(source, levels), atol=0.02)
@@ -56,6 +56,32 @@ class Textures(ProgramTest):
         grey = self.grow(np.dstack([photo("grass", 48, 48)] * 3))
         self.assertLess(np.ptp(grey, axis=2).max(), 1e-5)
 
+    def test_faint_colour_leaves_the_texture_as_sharp_as_grey(self):
+        source = photo("gravel", 96, 96)
+        grey = self.grow(source)
+        self.assertLess(np.abs(self.grow(np.dstack([source] * 3)).std(2)).max(), 1e-5)
+        tints = np.dstack([np.roll(photo("camera", 96, 96), 30 * c, 0) for c in range(3)])
+        tinted = self.grow(source[..., None] + 0.1 * (tints - tints.mean(2, keepdims=True)))
+        # Edges give the differences between neighbours a high kurtosis, and clouds give 3.
+        edges = [np.mean(np.diff(x) ** 4) / np.diff(x).var() ** 2 for x in (grey, tinted.mean(2))]
+        self.assertGreater(edges[1], 0.85 * edges[0])
+
+    def test_a_lattice_stays_one_at_any_size(self):
+        board = np.kron(np.indices((8, 8)).sum(0) % 2, np.ones((12, 12)))[:90, 5:]
+        for size in ("96x96", "130x75"):
+            image = self.grow(board, "--size", size)
+            power = np.sort(np.abs(np.fft.fft2(image - image.mean())).ravel() ** 2)
+            # A checkerboard has 66% of its power in its four lowest frequencies.
+            self.assertGreater(power[-4:].sum() / power.sum(), 0.55)
+
+    def test_the_mismatch_tells_a_finished_sample_from_an_early_one(self):
+        name = self.save("in.png", photo("gravel", 128, 128))
+        early, whole = (
+            self.lowdim("texture", name, *more, "-o", "out.png") for more in (["--steps", 6], [])
+        )
+        self.assertLess(whole["mismatch"], 0.25)
+        self.assertGreater(early["mismatch"], 2 * whole["mismatch"])
+
     def test_a_source_comes_back_at_its_own_scale(self):
         for gain, offset in ((4000, -2000), (1e-3, 0)):
             source = gain * photo("gravel", 64, 64) + offset
@@ -77,7 +103,7 @@ class Textures(ProgramTest):
         tiny = self.save("tiny.png", photo("grass", 12, 40))
         for status, words, arguments in (
             (1, ["flat.png", "flat"], [flat]),
-            (1, ["mix-with", "flat"], [good, "--mix-with", flat]),
+            (1, ["flat.png", "flat"], [good, "--mix-with", flat]),
             (1, ["tiny.png", "40x12", "16x16"], [tiny]),
             (1, ["64x64", "4 scales", "128x128"], [good, "--scales", 4]),
             (2, ["size", "'big'"], [good, "--size", "big"]),

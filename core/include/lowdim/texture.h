@@ -26,6 +26,7 @@ struct TextureOptions {
 struct TextureReport : JobReport {
   int scales = 0;
   std::int64_t measurements = 0;
+  double mismatch = 0;
   double mean = 0;
   double rms_contrast = 0;
 

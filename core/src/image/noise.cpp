@@ -3,32 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
-#include <kissfft.hh>
 #include <numeric>
 
 #include "compute/border.h"
 #include "compute/fft.h"
+#include "image/fourier.h"
 #include "image/transform.h"
 
 namespace lowdim {
 namespace {
-
-using Grid = std::vector<std::complex<float>>;
-
-// Transforms the columns and transposes, so that a second call does the rows.
-Grid transform_columns(const Grid& grid, std::size_t columns, bool inverse) {
-  const std::size_t rows = grid.size() / columns;
-  const kissfft<float> fft(rows, inverse);
-  Grid result(grid.size());
-  for (std::size_t column = 0; column < columns; ++column) {
-    fft.transform(&grid[column], &result[column * rows], 0, 1, columns);
-  }
-  return result;
-}
-
-Grid transform(const Grid& grid, const Image& shape, bool inverse) {
-  return transform_columns(transform_columns(grid, shape.width, inverse), shape.height, inverse);
-}
 
 double root_mean_square(std::span<const float> values) {
   return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0) /
@@ -38,19 +21,20 @@ double root_mean_square(std::span<const float> values) {
 }  // namespace
 
 Image with_random_phases(Image image, Random& random) {
+  const Size size{image.width, image.height};
   // A real noise has phases that are odd in frequency, which keeps the result real.
   std::vector<float> noise(image.pixels());
   random.fill_normal(noise);
-  Grid turns = transform(Grid(noise.begin(), noise.end()), image, false);
+  ComplexGrid turns = fourier_transform(ComplexGrid(noise.begin(), noise.end()), size, false);
   turns[0] = 1;  // keeps the mean
   for (auto& turn : turns) {
     turn = std::polar(1 / static_cast<float>(image.pixels()), std::arg(turn));
   }
   for (int channel = 0; channel < image.channels; ++channel) {
     const std::span plane = image.plane(channel);
-    Grid spectrum = transform(Grid(plane.begin(), plane.end()), image, false);
+    ComplexGrid spectrum = fourier_transform(ComplexGrid(plane.begin(), plane.end()), size, false);
     std::ranges::transform(spectrum, turns, spectrum.begin(), std::multiplies());
-    std::ranges::transform(transform(spectrum, image, true), plane.begin(),
+    std::ranges::transform(fourier_transform(spectrum, size, true), plane.begin(),
                            [](std::complex<float> value) { return value.real(); });
   }
   image.depth = Depth::kFloat;

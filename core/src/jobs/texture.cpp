@@ -70,6 +70,7 @@ Fields TextureReport::fields() {
   return JobReport::fields() + Fields{
       {scales, {"scales", "How many sizes the source was measured at"}},
       {measurements, {"measurements", "The count of distinct numbers in the statistics"}},
+      {mismatch, {"mismatch", "How far its statistics are from the source's, as a share of theirs"}},
       {mean, {"mean", "The result's mean"}},
       {rms_contrast, {"rms_contrast", "The standard deviation of all its samples, not divided by the mean"}}};
 }
@@ -99,8 +100,9 @@ Texture::Texture(ImageSource source, TextureOptions options, const Machine& mach
 
   const Stopwatch stopwatch;
   const auto measure = [&](const Image& picture, const std::string& file) {
-    return concerning(
-        file, [&] { return analyze_texture(machine.compute(), picture, banks, options.scales); });
+    return concerning(file, [&] {
+      return analyze_texture(machine.compute(), picture, banks, options.scales, other.has_value());
+    });
   };
   TextureModel model = measure(image, name);
   if (other) model = mix_textures(model, measure(*other, other_name), options.mix.value_or(0.5));
@@ -130,6 +132,7 @@ TextureResult Texture::result() const {
   const ImageStatistics moments = statistics(picture);
   report.scales = static_cast<int>(job.growth->model().scales.size());
   report.measurements = measurements();
+  report.mismatch = job.growth->mismatch();
   report.mean = moments.mean;
   report.rms_contrast = moments.deviation;
   picture.record = image_record(job.settings, report.fields());

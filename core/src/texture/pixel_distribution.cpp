@@ -17,25 +17,25 @@ constexpr std::size_t kQuantiles = 1024;
 constexpr std::size_t kMostSamples = 16 * kQuantiles;
 constexpr int kParts = 8;  // of the pixels, each counted by one task
 
-// Unit vectors. The first serves for grey.
+// Unit vectors, in order of the channels that they need. The diagonals tie colour to brightness.
 constexpr float kHalf = 0.70710678F;
-constexpr float kThird = 0.57735027F;
 constexpr std::array<float, 3> kDirections[] = {
-    {1, 0, 0},          {0, 1, 0},          {0, 0, 1},         {kThird, kThird, kThird},
-    {kHalf, -kHalf, 0}, {0, kHalf, -kHalf}, {-kHalf, 0, kHalf}};
+    {1, 0, 0},         {0, 1, 0},          {kHalf, kHalf, 0}, {kHalf, -kHalf, 0}, {0, 0, 1},
+    {kHalf, 0, kHalf}, {kHalf, 0, -kHalf}, {0, kHalf, kHalf}, {0, kHalf, -kHalf}};
 
-int count_directions(int channels) { return channels == 1 ? 1 : std::size(kDirections); }
+int count_directions(int channels) { return channels * channels; }
 
-// The channels of an image, of which a grey one has the same three.
+// The channels of an image. Those that it lacks stand for its first, and have no gain.
 struct Colours {
   std::size_t count;
-  std::size_t pitch;
+  std::array<std::size_t, 3> starts{};
 
-  Colours(std::size_t values, int channels)
-      : count(values / channels), pitch(channels == 1 ? 0 : count) {}
+  Colours(std::size_t values, int channels) : count(values / channels) {
+    for (int c = 0; c < channels; ++c) starts[c] = c * count;
+  }
 
   float along(const std::array<float, 3>& gains, const float* pixel) const {
-    return gains[0] * pixel[0] + gains[1] * pixel[pitch] + gains[2] * pixel[2 * pitch];
+    return gains[0] * pixel[0] + gains[1] * pixel[starts[1]] + gains[2] * pixel[starts[2]];
   }
   std::size_t part_start(int part) const { return count * part / kParts; }
 };
@@ -77,8 +77,8 @@ DistributionLoss::DistributionLoss(Compute& compute, std::span<const float> quan
     const std::span values = quantiles.subspan(direction * kQuantiles, kQuantiles);
     // A few bins to spare at each end, and a width for a direction in which nothing varies.
     const float width = std::max(values.back() - values.front(), 0.1F) / (kBins - 9);
-    const auto [red, green, blue] = kDirections[direction];
-    const Axis axis{{red / width, green / width, blue / width},
+    const auto [first, second, third] = kDirections[direction];
+    const Axis axis{{first / width, second / width, third / width},
                     (kBins - 1 - (values.front() + values.back()) / width) / 2};
     Bins shares{};
     for (const float value : values) count(axis.offset + value / width, shares);
@@ -130,7 +130,7 @@ double DistributionLoss::add_gradient(std::span<const float> pixels, std::span<f
         if (!(position > 0 && position < kBins - 1)) continue;
         const auto slope = static_cast<float>(slopes_[index][static_cast<int>(position)]);
         for (int c = 0; c < channels_; ++c)
-          gradient[i + c * colours.pitch] += slope * axis.gains[c];
+          gradient[i + colours.starts[c]] += slope * axis.gains[c];
       }
     }
   });

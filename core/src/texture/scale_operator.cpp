@@ -44,8 +44,10 @@ MapLayout halved(MapLayout layout) {
   return layout;
 }
 
-ScaleOperator::ScaleOperator(Compute& compute, const Banks& banks, const MapLayout& layout)
+ScaleOperator::ScaleOperator(Compute& compute, const Banks& banks, const MapLayout& layout,
+                             const Gains& gains)
     : compute_(compute),
+      gains_(gains),
       halving_(compute, layout),
       responses_(compute, banks.first, layout),
       moments_{SymmetricMatrix(layout.channels * banks.first.count), {}, {}},
@@ -72,13 +74,25 @@ std::span<float> ScaleOperator::channel(int index) {
   return {&channels_[index * pixels], pixels};
 }
 
+// Into `through_first_`, which `pixels` may be.
+void ScaleOperator::apply_gains(std::span<const float> pixels) {
+  const std::size_t count =
+      halving_.values() / (std::size_t{1} * halving_.width() * halving_.height());
+  const std::size_t size = pixels.size() / count;
+  for (std::size_t k = 0; k < count; ++k) {
+    std::ranges::transform(pixels.subspan(k * size, size), &through_first_[k * size],
+                           [gain = gains_[k]](float value) { return gain * value; });
+  }
+}
+
 ScaleMoments& ScaleOperator::measure(std::span<const float> pixels,
                                      std::span<const float> centres) {
   responses_.compute_moments(pixels, moments_.responses);
   halving_.apply(pixels, half_);
   if (!second_) return moments_;
 
-  first_->compute_planes(pixels, channels_);
+  apply_gains(pixels);
+  first_->compute_planes(through_first_, channels_);
   std::ranges::copy(half_, &channels_[first_->values()]);
   if (centres.empty()) centres = moments_.means;
   compute_.for_each(static_cast<int>(centres.size()), 0, [&](int index, float* /*scratch*/) {
@@ -110,6 +124,7 @@ void ScaleOperator::pixel_gradient(const ScaleMoments& moments_gradient,
         moments_gradient.means[index] / static_cast<float>(channel(index).size());
   });
   first_->pixel_gradient(channels_, through_first_);
+  apply_gains(through_first_);
   add(through_first_, gradient);
   const std::span through_half = std::span(channels_).last(half_.size());
   add(half_gradient, through_half);

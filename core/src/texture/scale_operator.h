@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "model/halving.h"
@@ -23,8 +24,12 @@ class ScaleOperator {
   static constexpr MapSettings kWindows{.window = 6, .stride = 2};
   static constexpr float kFloor = 0.01F;
 
+  // Of each channel, in the first layer's map. At one, the noise of faint colour would count as
+  // much as the brightness; at its true size, hue would count for too little.
+  using Gains = std::array<float, 3>;
+
   // The layout gives the size, the channels and the edges.
-  ScaleOperator(Compute& compute, const Banks& banks, const MapLayout& layout);
+  ScaleOperator(Compute& compute, const Banks& banks, const MapLayout& layout, const Gains& gains);
   static double bytes(const Banks& banks, const MapLayout& layout);
 
   // The channels are taken about `centres`, or about their own means if there are none.
@@ -40,8 +45,10 @@ class ScaleOperator {
 
  private:
   std::span<float> channel(int index);
+  void apply_gains(std::span<const float> pixels);
 
   Compute& compute_;
+  Gains gains_;
   Halving halving_;
   WholeOperator responses_;
   std::optional<FirstLayer> first_;
@@ -49,7 +56,7 @@ class ScaleOperator {
   ScaleMoments moments_;
   std::vector<float> half_;
   std::vector<float> channels_;
-  std::vector<float> through_first_;
+  std::vector<float> through_first_;  // its pixels, and then their gradient
 };
 
 // Of the next scale.

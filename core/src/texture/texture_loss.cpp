@@ -1,6 +1,7 @@
 #include "texture/texture_loss.h"
 
 #include <Eigen/Cholesky>
+#include <algorithm>
 #include <cmath>
 
 #include "compute/dense.h"
@@ -16,11 +17,24 @@ constexpr double kDistributionWeight = 20;
 
 constexpr double kLeastVariance = 1e-6;
 
+// Of the first channel's variance. Detail of colour below this is hardly seen, and matching it
+// would take the steps that shapes need.
+constexpr double kLeastChromaVariance = 0.003;
+
+// The fainter the colour, the less it counts.
+double colourfulness(const TextureModel& model) {
+  return model.channels == 1 ? 1 : std::max(model.gains[1], 0.2F);
+}
+
 // A = √weight · (T + 0.03 diag T)⁻¹, for the distance tr (A (C − T))². Every response counts alike,
-// and so do their combinations, short of those that hardly vary.
-SymmetricMatrix metric_for(const SymmetricMatrix& target, double weight) {
+// and so do their combinations, short of those that hardly vary. The last responses
+// are the chroma's, `filters` to a channel.
+SymmetricMatrix metric_for(const SymmetricMatrix& target, double weight, const TextureModel& model,
+                           int filters) {
   Eigen::MatrixXd matrix = to_dense(target);
   matrix.diagonal().array() = 1.03 * matrix.diagonal().array() + kLeastVariance;
+  matrix.diagonal().tail((model.channels - 1) * filters).array() +=
+      kLeastChromaVariance / std::pow(colourfulness(model), 4);
   const auto identity = Eigen::MatrixXd::Identity(matrix.rows(), matrix.cols());
   return to_padded(std::sqrt(weight) * matrix.llt().solve(identity));
 }
@@ -33,16 +47,19 @@ TextureLoss::Scale::Scale(Compute& compute, const TextureModel& model, const Map
                           int index)
     : target(model.scales[index].moments),
       weight(std::pow(6.0, -index)),
-      measurer(compute, model.banks, layout),
+      measurer(compute, model.banks, layout, model.gains),
       distribution(compute, model.scales[index].quantiles, model.channels,
-                   weight * kDistributionWeight),
-      metric{metric_for(target.responses, weight * kResponsesWeight), {}, {}},
+                   weight * kDistributionWeight * colourfulness(model)),
+      metric{
+          metric_for(target.responses, weight * kResponsesWeight, model, model.banks.first.count),
+          {},
+          {}},
       slopes(target),
       gradient(index == 0 ? 0 : layout.values()) {
   if (!model.banks.second) return;
-  metric.stacked = metric_for(target.stacked, weight * kStackedWeight);
-  // A bank keeps energy, so a channel's variance is that of its responses.
   const int filters = model.banks.second->count;
+  metric.stacked = metric_for(target.stacked, weight * kStackedWeight, model, filters);
+  // A bank keeps energy, so a channel's variance is that of its responses.
   for (int first = 0; first < target.stacked.order(); first += filters) {
     double variance = 100 * kLeastVariance;
     for (int i = first; i < first + filters; ++i) variance += target.stacked.row(i)[i];
@@ -79,6 +96,22 @@ double TextureLoss::bytes(const Banks& banks, int width, int height, int channel
 void TextureLoss::add_finer_scale() {
   const int index = scale() - 1;
   scales_.emplace_front(compute_, model_, layouts_[index], index);
+}
+
+double TextureLoss::mismatch(std::span<const float> pixels) {
+  double distance = 0;
+  double size = 0;
+  for (Scale& each : scales_) {
+    ScaleMoments& moments = each.measurer.measure(pixels, each.target.means);
+    distance += each.differentiate(compute_, moments);
+    pixels = each.measurer.half();
+    // The size of the source's statistics is their distance from those of a flat picture.
+    ScaleMoments flat{SymmetricMatrix(moments.responses.order()),
+                      std::vector<float>(moments.means.size()),
+                      SymmetricMatrix(moments.stacked.order())};
+    size += each.differentiate(compute_, flat);
+  }
+  return std::sqrt(distance / size);
 }
 
 double TextureLoss::operator()(std::span<const float> pixels, std::span<float> gradient) {

@@ -24,6 +24,9 @@ class TextureLoss {
 
   double operator()(std::span<const float> pixels, std::span<float> gradient);
 
+  // The whitened distance between the moments and the source's, over the size of the source's.
+  double mismatch(std::span<const float> pixels);
+
  private:
   struct Scale {
     Scale(Compute& compute, const TextureModel& model, const MapLayout& layout, int index);

@@ -3,6 +3,7 @@
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "compute/dense.h"
 #include "lowdim/error.h"
@@ -27,34 +28,54 @@ MatrixXd with_eigenvalues(const Eigen::SelfAdjointEigenSolver<MatrixXd>& solved,
   return scaled * solved.eigenvectors().transpose();
 }
 
-// Colour is whitened halfway. As it is, hue would count for too little beside brightness; whitened
-// fully, its noise would count as much.
-std::vector<float> to_working(const Image& image, TextureModel& model) {
-  const int channels = image.channels;
-  const auto pixels = as_rows(std::span(image.values), channels);
+// Of a principal component, over the first's. Below it there is only the rounding of a tinted grey.
+constexpr double kLeastDeviation = 0.01;
+
+// The source's spectrum is measured at the first scale with no more pixels than this.
+constexpr std::size_t kMostSpectrumPixels = 1024 * 1024;
+
+// An eigenvector's sign is free. Textures that are mixed should agree on it, so it is made to point
+// towards white, red and green, in turn.
+constexpr double kUsualAxes[3][3] = {{1, 1, 1}, {1, 0, -1}, {-1, 2, -1}};
+
+std::vector<float> to_working(const Image& image, bool to_mix, TextureModel& model) {
+  const int colours = image.channels;
+  const auto pixels = as_rows(std::span(image.values), colours);
   const auto centred = [&](int c) { return pixels.col(c).cast<double>().array() - model.mean[c]; };
-  for (int c = 0; c < channels; ++c) model.mean[c] = pixels.col(c).cast<double>().mean();
+  for (int c = 0; c < colours; ++c) model.mean[c] = pixels.col(c).cast<double>().mean();
   const Eigen::SelfAdjointEigenSolver<MatrixXd> solved(MatrixXd::NullaryExpr(
-      channels, channels, [&](int i, int j) { return (centred(i) * centred(j)).mean(); }));
-  const double largest = solved.eigenvalues().maxCoeff();
-  if (!(std::sqrt(largest) > 1e-6 * std::max(-model.least, model.greatest))) {
+      colours, colours, [&](int i, int j) { return (centred(i) * centred(j)).mean(); }));
+  const auto deviation = [&](int k) {
+    return std::sqrt(std::max(solved.eigenvalues()(colours - 1 - k), 0.0));
+  };
+  if (!(deviation(0) > 1e-6 * std::max(-model.least, model.greatest))) {
     throw Error("the image is flat, and so has no texture");
   }
-  const auto gain = [&](double variance) { return std::pow(variance * largest, 0.25); };
-  const auto varies = [&](double variance) { return variance > 1e-10 * largest; };
-  Eigen::Map<MatrixXd>(model.colouring.data(), channels, channels) = with_eigenvalues(
-      solved, [&](double variance) { return varies(variance) ? gain(variance) : 0; });
-  const MatrixXd whitening = with_eigenvalues(
-      solved, [&](double variance) { return varies(variance) ? 1 / gain(variance) : 0; });
-
-  std::vector<float> working(image.values.size());
-  auto rows = as_rows(std::span(working), channels);
-  for (int c = 0; c < channels; ++c) {
-    for (int from = 0; from < channels; ++from) {
-      rows.col(c).array() += (whitening(c, from) * centred(from)).cast<float>();
+  std::vector<float> working;
+  for (int k = 0; k < colours; ++k) {
+    const bool varies = deviation(k) > kLeastDeviation * deviation(0);
+    if (!varies && !to_mix) break;
+    model.channels = k + 1;
+    working.resize(model.channels * image.pixels());
+    const std::span channel = std::span(working).last(image.pixels());
+    if (varies) {
+      const double* axis = solved.eigenvectors().col(colours - 1 - k).data();
+      const double sign =
+          std::copysign(1, std::inner_product(axis, axis + colours, kUsualAxes[k], 0.0));
+      for (int c = 0; c < colours; ++c) {
+        model.colouring[3 * k + c] = sign * axis[c] * deviation(k);
+        as_rows(channel, 1).col(0).array() +=
+            (sign * axis[c] / deviation(k) * centred(c)).cast<float>();
+      }
+      model.gains[k] = static_cast<float>(std::sqrt(deviation(k) / deviation(0)));
+    } else {
+      // It is never seen, but needs statistics: those of the first channel in another place.
+      const std::span first = std::span(working).first(image.pixels());
+      std::ranges::rotate_copy(first, first.begin() + image.height * k / 3 * image.width,
+                               channel.begin());
     }
-    model.least_working[c] = rows.col(c).minCoeff();
-    model.greatest_working[c] = rows.col(c).maxCoeff();
+    model.least_working[k] = std::ranges::min(channel);
+    model.greatest_working[k] = std::ranges::max(channel);
   }
   return working;
 }
@@ -86,13 +107,12 @@ std::int64_t TextureModel::measurements() const {
 }
 
 Image TextureModel::to_image(std::span<const float> working, int columns, int rows) const {
-  Image image(columns, rows, channels, depth);
-  auto pixels = as_rows(std::span(image.values), channels);
-  for (int c = 0; c < channels; ++c) {
+  Image image(columns, rows, colours, depth);
+  auto pixels = as_rows(std::span(image.values), colours);
+  for (int c = 0; c < colours; ++c) {
     pixels.col(c).setConstant(static_cast<float>(mean[c]));
-    for (int from = 0; from < channels; ++from) {
-      pixels.col(c) +=
-          static_cast<float>(colouring[c * channels + from]) * as_rows(working, channels).col(from);
+    for (int k = 0; k < channels; ++k) {
+      pixels.col(c) += static_cast<float>(colouring[3 * k + c]) * as_rows(working, channels).col(k);
     }
   }
   pixels = pixels.cwiseMax(least).cwiseMin(greatest);
@@ -115,25 +135,31 @@ int check_texture_source(const Compute& compute, const Banks& banks, int width, 
 }
 
 TextureModel analyze_texture(Compute& compute, const Image& image, const Banks& banks,
-                             std::optional<int> scales) {
+                             std::optional<int> scales, bool to_mix) {
   const int count =
       check_texture_source(compute, banks, image.width, image.height, image.channels, scales);
   const ImageStatistics range = statistics(image);
   if (!std::isfinite(range.deviation)) throw Error("the image holds NaN or infinity");
   TextureModel model{.banks = of_unit_energy(banks),
                      .scales = {},
-                     .channels = image.channels,
+                     .spectrum = {},
+                     .colours = image.channels,
                      .width = image.width,
                      .height = image.height,
                      .least = range.least,
                      .greatest = range.greatest,
                      .depth = image.depth};
-  std::vector<float> pixels = to_working(image, model);
-  MapLayout layout{image.width, image.height, image.channels, {}};
+  std::vector<float> pixels = to_working(image, to_mix, model);
+  MapLayout layout{image.width, image.height, model.channels, {}};
   for (int scale = 0; scale < count; ++scale, layout = halved(layout)) {
-    ScaleOperator scale_operator(compute, model.banks, layout);
+    ScaleOperator scale_operator(compute, model.banks, layout, model.gains);
     model.scales.push_back(
-        {scale_operator.measure(pixels), pixel_quantiles(pixels, image.channels)});
+        {scale_operator.measure(pixels), pixel_quantiles(pixels, model.channels)});
+    const std::span first = std::span(pixels).first(pixels.size() / model.channels);
+    if (model.spectrum.power.values.empty() &&
+        (first.size() <= kMostSpectrumPixels || scale + 1 == count)) {
+      model.spectrum = measure_spectrum(first, {layout.width, layout.height}, scale);
+    }
     pixels.assign(scale_operator.half().begin(), scale_operator.half().end());
   }
   return model;
@@ -150,6 +176,11 @@ TextureModel mix_textures(const TextureModel& from, const TextureModel& to, doub
     move_towards(moments.stacked, other.moments.stacked, share);
     move_towards(quantiles, other.quantiles, share);
   }
+  // Two lattices make no third, so the nearer source's order is kept, and fades towards the middle.
+  model.spectrum = (share < 0.5 ? from : to).spectrum;
+  for (auto& wave : model.spectrum.waves)
+    wave.amplitude *= static_cast<float>(std::abs(1 - 2 * share));
+  move_towards(model.gains, to.gains, share);
   move_towards(model.mean, to.mean, share);
   move_towards(model.colouring, to.colouring, share);
   move_towards(model.least_working, to.least_working, share);

@@ -4,6 +4,7 @@
 
 #include "lowdim/image.h"
 #include "texture/scale_operator.h"
+#include "texture/texture_spectrum.h"
 
 namespace lowdim {
 
@@ -13,7 +14,9 @@ inline constexpr int kLeastCoarsestSide = 16;
 inline constexpr int kMostScales = 6;
 
 // All that is kept of a texture: statistics over the whole of it, and nothing about any place.
-// They are of working pixels u, with pixel = mean + colouring · u.
+// They are of working pixels u, with pixel = mean + colouring · u. These are the principal
+// components of the colours, largest first and each of variance one, so that faint colour is
+// matched as soon as strong colour, and a grey picture has one channel in any file.
 struct TextureModel {
   struct Scale {
     ScaleMoments moments;
@@ -22,9 +25,12 @@ struct TextureModel {
 
   Banks banks;
   std::vector<Scale> scales;  // finest first
+  TextureSpectrum spectrum;   // of the first channel
   int channels = 1;
+  int colours = 1;
   std::array<double, 3> mean{};
-  std::array<double, 9> colouring{};  // symmetric
+  std::array<double, 9> colouring{};  // [channel][colour]
+  ScaleOperator::Gains gains{};       // √(a channel's deviation over the first's)
   std::array<float, 3> least_working{};
   std::array<float, 3> greatest_working{};
 
@@ -46,8 +52,9 @@ struct TextureModel {
 int check_texture_source(const Compute& compute, const Banks& banks, int width, int height,
                          int channels, std::optional<int> scales);
 
+// With `to_mix`, a colour image has three channels however little they vary.
 TextureModel analyze_texture(Compute& compute, const Image& image, const Banks& banks,
-                             std::optional<int> scales = {});
+                             std::optional<int> scales = {}, bool to_mix = false);
 
 // `share` of the way from one to the other, which have the same banks and channels. Matrices go by
 // their square roots and pixels by their quantiles: a plain mean of statistics would be matched by

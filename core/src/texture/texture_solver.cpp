@@ -1,6 +1,7 @@
 #include "texture/texture_solver.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -15,6 +16,9 @@ namespace lowdim {
 namespace {
 
 constexpr int kMemory = 8;
+
+// A frequency enters at the first scale where it is below this, in cycles a pixel.
+constexpr double kHighestFrequency = 0.4;
 
 // In working pixels: at the start, and added to each enlargement, which has no detail of its own.
 constexpr float kFirstNoise = 0.3F;
@@ -63,20 +67,32 @@ TextureSolver::TextureSolver(Compute& compute, TextureModel model, const Texture
       model_(with_scales_for(std::move(model), size_)),
       seed_(options.seed),
       random_(options.seed),
+      waves_(fit_waves(model_.spectrum, size_, random_)),
       loss_(compute, model_, size_.width, size_.height),
       last_steps_(plan_last_steps(static_cast<int>(model_.scales.size()), options.steps)) {
-  start_scale(std::vector<float>(loss_.layout(loss_.scale()).values()), kFirstNoise);
+  start_scale(std::vector<float>(loss_.layout(loss_.scale()).values()));
   leave_finished_scales();
   begin(last_steps_.front());
 }
 
-// The noise is mostly the same in each colour, as a photograph's detail is.
-void TextureSolver::start_scale(std::vector<float> pixels, float noise) {
-  std::vector<float> shared(pixels.size() / model_.channels);
-  std::vector<float> own(pixels.size());
-  random_.fill_normal(shared, noise);
-  random_.fill_normal(own, 0.2F * noise);
-  for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] += shared[i % shared.size()] + own[i];
+// The optimizer keeps the long-range order that it is given, but finds little of its own.
+void TextureSolver::start_scale(std::vector<float> pixels) {
+  const int scale = loss_.scale();
+  const bool coarsest = scale + 1 == std::ssize(model_.scales);
+  const std::span first = std::span(pixels).first(pixels.size() / model_.channels);
+  std::vector<float> noise(pixels.size());
+  random_.fill_normal(noise, coarsest ? kFirstNoise : kLaterNoise);
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    pixels[i] += (i < first.size() ? 1 : 0.5F) * noise[i];
+  }
+  const NewBand band{.sample = size_,
+                     .size = {loss_.layout(scale).width, loss_.layout(scale).height},
+                     .scale = scale,
+                     .lowest = coarsest ? 0 : kHighestFrequency / 2,
+                     .highest = scale == 0 ? 1 : kHighestFrequency};
+  add_waves(waves_, band, first);
+  if (coarsest && scale >= model_.spectrum.scale)
+    add_spectral_noise(model_.spectrum, band, random_, first);
   start_optimizer(pixels);
 }
 
@@ -93,8 +109,7 @@ void TextureSolver::start_optimizer(std::span<const float> pixels) {
 void TextureSolver::leave_finished_scales() {
   while (loss_.scale() > 0 && steps() >= last_steps_[loss_.scale()]) {
     loss_.add_finer_scale();
-    start_scale(Halving(compute_, loss_.layout(loss_.scale())).enlarge(optimizer_->point()),
-                kLaterNoise);
+    start_scale(Halving(compute_, loss_.layout(loss_.scale())).enlarge(optimizer_->point()));
   }
 }
 
@@ -104,12 +119,23 @@ void TextureSolver::advance() {
   if (steps() == most_steps()) stop(StopReason::kFinished);
 }
 
-Image TextureSolver::image() const {
+std::vector<float> TextureSolver::full_size_pixels() const {
   std::vector<float> pixels(optimizer_->point().begin(), optimizer_->point().end());
   for (int scale = loss_.scale() - 1; scale >= 0; --scale) {
     pixels = Halving(compute_, loss_.layout(scale)).enlarge(pixels);
   }
-  return model_.to_image(pixels, size_.width, size_.height);
+  return pixels;
+}
+
+Image TextureSolver::image() const {
+  return model_.to_image(full_size_pixels(), size_.width, size_.height);
+}
+
+double TextureSolver::mismatch() const {
+  if (loss_.scale() == 0) return loss_.mismatch(optimizer_->point());
+  TextureLoss whole(compute_, model_, size_.width, size_.height);
+  while (whole.scale() > 0) whole.add_finer_scale();
+  return whole.mismatch(full_size_pixels());
 }
 
 Json TextureSolver::identity() const {
@@ -136,6 +162,34 @@ void TextureSolver::serialize(State& state) {
   }
   state.serialize("random", random_.state());
   optimizer_->serialize(state);
+}
+
+// Format 1 held the colours themselves, whitened halfway, so a channel is their projection on its
+// axis over its gain. The fingerprint was of other statistics, and cannot be checked.
+bool TextureSolver::adopts(State& state) {
+  if (state.format > 1) return false;
+  int scale = loss_.scale();
+  state.serialize("scale", scale, 0, loss_.scale());
+  while (loss_.scale() > scale) loss_.add_finer_scale();
+  std::vector<float> pixels(loss_.layout(scale).values());
+  const std::size_t count = pixels.size() / model_.channels;
+  const std::vector<float> colours = state.load_array("point");
+  if (colours.size() < count * model_.colours ||
+      colours.size() >= count * model_.colours + kMaxLanes) {
+    throw Error("the checkpoint is of a run on other input");
+  }
+  for (int k = 0; k < model_.channels; ++k) {
+    const double* axis = &model_.colouring[3 * k];
+    const double length = std::hypot(axis[0], axis[1], axis[2]) * model_.gains[k];
+    for (int c = 0; c < model_.colours && length > 0; ++c) {
+      const auto weight = static_cast<float>(axis[c] / length);
+      for (std::size_t i = 0; i < count; ++i)
+        pixels[k * count + i] += weight * colours[c * count + i];
+    }
+  }
+  start_optimizer(pixels);
+  if (steps() >= most_steps()) stop(StopReason::kFinished);
+  return true;
 }
 
 void check_texture(const Compute& compute, const Banks& banks, int width, int height, int channels,

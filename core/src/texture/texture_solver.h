@@ -19,6 +19,9 @@ class TextureSolver : public Solver {
   // So far, at the full size, and at the source's scale and depth but not rounded to it.
   Image image() const;
 
+  // Of that image, over all scales.
+  double mismatch() const;
+
   Size size() const { return size_; }
   const TextureModel& model() const { return model_; }
 
@@ -26,8 +29,10 @@ class TextureSolver : public Solver {
   void advance() override;
   Json identity() const override;
   void serialize(State& state) override;
+  bool adopts(State& state) override;
 
-  void start_scale(std::vector<float> pixels, float noise);
+  std::vector<float> full_size_pixels() const;
+  void start_scale(std::vector<float> pixels);
   void start_optimizer(std::span<const float> pixels);
   void leave_finished_scales();
 
@@ -36,7 +41,8 @@ class TextureSolver : public Solver {
   TextureModel model_;
   int seed_;
   Random random_;
-  TextureLoss loss_;
+  std::vector<TextureSpectrum::Wave> waves_;
+  mutable TextureLoss loss_;     // holds only work between calls
   std::vector<int> last_steps_;  // of each scale
   std::unique_ptr<Optimizer> optimizer_;
 };
