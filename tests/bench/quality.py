@@ -96,9 +96,24 @@ def denoise():
                 *(f"{x:.2f}" for x in (given.mean(), estimated.mean(), max(given - estimated))),
             )
 
-    table("Clean photographs", "dB from the input, median", "Least")
-    changes = [denoised(np.asarray(Image.open(p).convert("RGB")) / 255, [p]) for p in photographs()]
-    row(len(changes), f"{np.median(changes):.0f}", f"{min(changes):.0f}")
+    table("Camera noise", "Pairs", "dB, noisy", "Mean gain", "Least gain")
+    for name, pattern in [("Nam", "*_real.png"), ("PolyU", "*_real.JPG")]:
+        scores = []
+        for path in data(f"camera-noise/{pattern}"):
+            mean = path.with_name(path.name.replace("_real", "_mean"))
+            noisy, clean = (np.asarray(Image.open(p).convert("RGB")) / 255 for p in (path, mean))
+            scores.append((psnr(noisy, clean), denoised(clean, [path]) - psnr(noisy, clean)))
+        before, gains = np.transpose(scores)
+        row(name, len(gains), *(f"{x:.2f}" for x in (before.mean(), gains.mean(), gains.min())))
+
+    table("Clean photographs", "Unchanged", "Least dB from the input")
+    changes = []
+    for path in photographs():
+        if native("denoise", [path])["noise"] != "none":
+            clean = np.asarray(Image.open(path).convert("RGB")) / 255
+            changes.append(psnr(np.load(WORK / "out.npy"), clean))
+    count = len(photographs())
+    row(count, count - len(changes), f"{min(changes, default=np.inf):.0f}")
 
     table("512², σ = 25", "Seconds", "dB")
     clean = np.asarray(Image.open(data("set12/10.png")[0]).convert("L").resize((512, 512))) / 255
@@ -119,6 +134,8 @@ def restore():
         ("Set12", data("set12/*.png"), "L"),
         ("Kodak, grey", data("kodak/*.png"), "L"),
         ("Kodak, colour", data("kodak/*.png"), "RGB"),
+        ("GB82, grey", data("photos/*.png"), "L"),
+        ("GB82, colour", data("photos/*.png"), "RGB"),
     ]:
         for quality in (10, 30, 60, 95):
             gains, seconds, pixels = [], 0, 0

@@ -4,7 +4,6 @@
 #include <Eigen/Eigenvalues>
 
 #include "denoise/denoiser.h"
-#include "denoise/noise_level.h"
 #include "denoise/restorer.h"
 #include "image/transform.h"
 #include "io/jpeg.h"
@@ -78,10 +77,17 @@ std::vector<double> plain_shrinkage(const ShrinkagePass& pass, const Image& nois
     double weight = 1;
     if (pass.rule == ShrinkagePass::Rule::kThreshold) {
       odds = (values / std::pow(1 + std::sqrt(1.0 * n / pass.members), 2)).pow(pass.sharpness);
+      const double detail = pass.members * (mean.array() - mean.mean()).square().mean();
+      mean = mean.mean() +
+             (mean.array() - mean.mean()) * std::max(0.0, 1 - pass.mean_strength / detail);
     } else {
       weight = std::pow(1 + values.mean(), -0.75);
       const double detail = pass.members * (guide_mean.array() - guide_mean.mean()).square().mean();
       mean = mean.mean() + (mean.array() - mean.mean()) * detail / (detail + pass.mean_strength);
+    }
+    if (solver.eigenvalues().mean() < pass.flat) {
+      odds.setZero();
+      weight = 1;
     }
     const MatrixXd& v = solver.eigenvectors();
     const MatrixXd estimates = v * (odds / (1 + odds)).matrix().asDiagonal() * v.transpose() * y;
@@ -110,7 +116,8 @@ TEST_CASE("both rules of shrinkage agree with an eigendecomposition") {
   using enum ShrinkagePass::Rule;
   for (const ShrinkagePass& pass :
        {ShrinkagePass{kThreshold, 8, 48, 5}, ShrinkagePass{kThreshold, 5, 16, 5, 32, 0.5F, 4},
-        ShrinkagePass{kWiener, 4, 32, 4, 32, 1.2F, 8, 0.5F}, ShrinkagePass{kWiener, 7, 32, 5}}) {
+        ShrinkagePass{kWiener, 4, 32, 4, 32, 1.2F, 8, 0.5F},
+        ShrinkagePass{kWiener, 7, 32, 5, 32, 1, 8, 1, 2}}) {
     const Image& likeness = pass.rule == kWiener ? guide : noisy;
     const std::vector<double> expected = plain_shrinkage(pass, noisy, likeness);
     const PaddedPlanes noisy_planes = planes_of(noisy);
@@ -118,7 +125,8 @@ TEST_CASE("both rules of shrinkage agree with an eigendecomposition") {
     for (const Simd& simd : available_simd()) {
       INFO(std::string(simd.name), " patch ", pass.patch);
       Compute compute(1, simd.name);
-      Shrinkage shrinkage(compute, pass, 0, noisy_planes, guide_planes);
+      const BrightnessCurve even;
+      Shrinkage shrinkage(compute, pass, 0, {noisy_planes, guide_planes, guide_planes, even});
       while (!shrinkage.done()) shrinkage.step();
       const PaddedPlanes result = shrinkage.finish();
       std::vector<float> actual;
@@ -167,6 +175,10 @@ TEST_CASE("an image without noise stays as it is") {
 }
 
 TEST_CASE("the noise is estimated, also beside a painted border") {
+  Compute compute(1);
+  const auto estimate_noise = [&](const Image& image) {
+    return Denoiser(compute, image, {}).sigma() / 255;
+  };
   for (const float deviation : {0.04F, 0.1F, 0.2F}) {
     Image noisy = with_noise(leaves(256, 256), deviation);
     CHECK(estimate_noise(noisy) / deviation == doctest::Approx(1.05).scale(0).epsilon(0.05));

@@ -10,12 +10,17 @@ namespace lowdim {
 struct DenoiseOptions {
   ReadOptions reading{};
   std::optional<double> sigma{};
+  double strength = 1;
   OutputOptions output{};
 
   Fields fields();
 };
 
+enum class NoiseKind { kNone, kWhite, kCorrelated };
+inline constexpr std::string_view kNoiseKindNames[] = {"none", "white", "correlated"};
+
 struct DenoiseReport : JobReport {
+  NoiseKind noise = NoiseKind::kNone;
   double sigma = 0;
   bool sigma_estimated = false;
 

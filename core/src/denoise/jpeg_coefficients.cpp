@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "compute/block_dct.h"
-#include "image/enlarge.h"
 #include "image/image_builder.h"
 #include "io/jpeg_reader.h"
 #include "lowdim/error.h"
@@ -15,6 +14,9 @@ namespace {
 using Block = BlockDct::Block;
 using Component = JpegCoefficients::Component;
 constexpr int kSide = BlockDct::kSide;
+
+// Shrinkage leaves too little of the detail that the file rounded to zero.
+constexpr float kLostDetailGain = 1.04F;
 
 // In steps. The truth is seldom at the very end of an interval, where a prior would leave it.
 constexpr float kSlack = 0.3F;
@@ -31,9 +33,11 @@ Component read_component(jpeg_decompress_struct& info, int index, jvirt_barray_p
                       static_cast<int>(stored.width_in_blocks),
                       static_cast<int>(stored.height_in_blocks),
                       {},
+                      {},
                       {}};
   std::ranges::transform(stored.quant_table->quantval, component.steps.begin(),
                          [](float step) { return std::max(step, 1.0F); });
+  component.widths = component.steps;
   component.levels.reserve(std::size_t{DCTSIZE2} * stored.width_in_blocks *
                            stored.height_in_blocks);
   for (JDIMENSION row = 0; row < stored.height_in_blocks; ++row) {
@@ -44,6 +48,20 @@ Component read_component(jpeg_decompress_struct& info, int index, jvirt_barray_p
     }
   }
   return component;
+}
+
+// A file that was saved again keeps the errors of its first saving, so its intervals are that wide.
+// Chroma that was enlarged and shrunk in between has drifted off its levels, and then takes the
+// luma's steps: the usual tables are alike in the low frequencies that it has.
+void see_through_last_saving(std::vector<Component>& components) {
+  const std::optional first = find_earlier_steps(components[0].levels, components[0].steps);
+  if (!first) return;
+  components[0].widths = *first;
+  for (Component& component : std::span(components).subspan(1)) {
+    const JpegSteps earlier =
+        find_earlier_steps(component.levels, component.steps).value_or(*first);
+    std::ranges::transform(component.steps, earlier, component.widths.begin(), std::ranges::max);
+  }
 }
 
 // Encoders subsample by averaging.
@@ -79,11 +97,12 @@ JpegCoefficients::JpegCoefficients(ByteView bytes) {
     padded_width_ = std::max(padded_width_, kSide * component.block_columns * component.across);
     padded_height_ = std::max(padded_height_, kSide * component.block_rows * component.down);
   }
+  see_through_last_saving(components_);
   skipped_bytes_ = reader.skipped_bytes();
 }
 
 double JpegCoefficients::mean_step(int component) const {
-  const auto& steps = components_[component].steps;
+  const auto& steps = components_[component].widths;
   return std::reduce(steps.begin(), steps.end()) / DCTSIZE2;
 }
 
@@ -92,7 +111,10 @@ void JpegCoefficients::constrain(Compute& compute, int index, float unit, float 
   const Component& component = components_[index];
   const BlockDct dct;
   const Eigen::Map<const Block> steps(component.steps.data());
-  const Block trust = (1 + 12 * (error * unit / steps.array()).square()).inverse();
+  const Eigen::Map<const Block> widths(component.widths.data());
+  // The estimate errs most at the low frequencies, which have the small steps.
+  const Block errors = error * unit * (widths.array() / widths.mean()).pow(-0.4F);
+  const Block trust = (1 + 12 * (errors.array() / widths.array()).square()).inverse();
   Image change(std::int64_t{kSide} * component.block_columns,
                std::int64_t{kSide} * component.block_rows);
   compute.for_each(component.block_rows, 0, [&](int row, float* /*scratch*/) {
@@ -104,21 +126,18 @@ void JpegCoefficients::constrain(Compute& compute, int index, float unit, float 
       const Block stored =
           Eigen::Map<const Eigen::Matrix<std::int16_t, kSide, kSide, Eigen::RowMajor>>(levels)
               .cast<float>();
+      const Block estimate = unit * dct.forward(samples_of(component, corner, planes.pitch()));
+      const Block centres = stored.cwiseProduct(steps);
       const Block excess =
-          unit * dct.forward(samples_of(component, corner, planes.pitch())).cwiseQuotient(steps) -
-          stored;
-      const Block allowed = excess.cwiseProduct(trust).cwiseMax(-kSlack).cwiseMin(kSlack);
+          (stored.array() == 0).select(kLostDetailGain * estimate, estimate - centres);
+      const Block allowed =
+          excess.cwiseProduct(trust).cwiseMax(-kSlack * widths).cwiseMin(kSlack * widths);
       Eigen::Map<Block, 0, Eigen::OuterStride<>>(&change.at(kSide * row, kSide * column),
                                                  Eigen::OuterStride<>(change.width)) =
-          dct.inverse((allowed - excess).cwiseProduct(steps) / unit);
+          dct.inverse((centres + allowed - estimate) / unit);
     }
   });
-  compute.for_each(planes.height(), change.width + planes.width(), [&](int row, float* scratch) {
-    const std::span line(scratch + change.width, planes.width());
-    enlarge_row(change, component.down, component.across, row, line, scratch);
-    std::ranges::transform(line, std::span(planes.row(index, row), line.size()),
-                           planes.row(index, row), std::plus());
-  });
+  add_enlarged(compute, change, component.down, component.across, index, planes);
 }
 
 Image JpegCoefficients::to_image(const PaddedPlanes& planes, std::span<const float> units,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compute/compute.h"
+#include "denoise/earlier_steps.h"
 #include "denoise/padded_planes.h"
 #include "image/reading.h"
 #include "lowdim/file.h"
@@ -22,6 +23,9 @@ class JpegCoefficients {
   int padded_width() const { return padded_width_; }
   int padded_height() const { return padded_height_; }
   double mean_step(int component) const;
+  bool is_chroma(int component) const {
+    return luma_and_chroma_ && (component == 1 || component == 2);
+  }
 
   // What the usual decoder gives, into a plane of zeros that is in units of `unit` levels.
   void decode(Compute& compute, int component, float unit, PaddedPlanes& planes) const {
@@ -41,7 +45,8 @@ class JpegCoefficients {
     int down;
     int block_columns;
     int block_rows;
-    std::array<float, 64> steps;
+    JpegSteps steps;
+    JpegSteps widths;  // of the intervals: the steps, unless an earlier saving had larger ones
     std::vector<std::int16_t> levels;  // [block][frequency]
   };
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
-#include "compute/floats.h"
+#include "compute/compute.h"
+#include "lowdim/image.h"
 
 namespace lowdim {
 
@@ -29,7 +31,10 @@ class PaddedPlanes {
     return &values_[(channel * std::ptrdiff_t{height_} + index) * pitch_];
   }
 
-  void clear() { std::ranges::fill(values_, 0.0F); }
+  // With its padding.
+  std::span<float> plane(int channel) {
+    return {row(channel, 0), row(channel, 0) + height_ * pitch_};
+  }
 
  private:
   int channels_ = 0;
@@ -38,5 +43,15 @@ class PaddedPlanes {
   std::ptrdiff_t pitch_ = 0;
   Floats values_;
 };
+
+// Adds a grey image, enlarged by whole factors, to one channel.
+void add_enlarged(Compute& compute, const Image& image, int down, int across, int channel,
+                  PaddedPlanes& planes);
+
+// Means of 2 × 2 pixels. An odd side repeats its last pixel.
+PaddedPlanes halved(const PaddedPlanes& planes);
+
+// Changes the planes smoothly, so that their halves become about `half`.
+void replace_coarse_part(Compute& compute, const PaddedPlanes& half, PaddedPlanes& planes);
 
 }  // namespace lowdim

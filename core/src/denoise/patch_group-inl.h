@@ -44,11 +44,15 @@ class PatchGroup {
   const float* mean() const { return noisy_mean_.values; }
 
   // Keeps the eigenvalues above the threshold t: each is multiplied by λᵖ / (λᵖ + tᵖ).
-  void threshold(const PaddedPlanes& noisy, std::span<const std::ptrdiff_t> corners) {
+  void threshold(const PaddedPlanes& noisy, std::span<const std::ptrdiff_t> corners,
+                 float variance) {
     gather(noisy, corners, guide_, noisy_mean_);
+    shrink_mean(noisy_mean_, variance,
+                [](float detail, float noise) { return noise < detail ? 1 - noise / detail : 0; });
+    if (is_flat(variance)) return;
     auto [low, high, spare] = squares_;
     const double edge = std::pow(1 + std::sqrt(1.0 * samples_ / pass_.members), 2);
-    const float level = resolvent(pass_.strength * edge, low);
+    const float level = resolvent(variance * pass_.strength * edge, low);
 
     // t/(λ + t) and λ/(λ + t) lie in 0 to 1, so their powers keep their precision.
     scale(level, low);
@@ -72,11 +76,14 @@ class PatchGroup {
   // keeps large terms from cancelling: the estimates are Fᵀ X, F = I + (X Xᵀ + s)⁻¹ (X Rᵀ − s).
   // Returns the weight of the estimates, which is less where more was kept.
   float wiener(const PaddedPlanes& noisy, const PaddedPlanes& guide,
-               std::span<const std::ptrdiff_t> corners) {
+               std::span<const std::ptrdiff_t> corners, float variance) {
     gather(guide, corners, guide_, guide_mean_);
     gather(noisy, corners, noisy_, noisy_mean_);
+    shrink_mean(guide_mean_, variance,
+                [](float detail, float noise) { return detail / (detail + noise); });
+    if (is_flat(variance)) return 1;
     const auto [inverse, products, filter] = squares_;
-    const float level = resolvent(pass_.strength, inverse);
+    const float level = resolvent(variance * pass_.strength, inverse);
     mix(1, noisy_, -1, guide_, noisy_);
     transpose(noisy_, noisy_transposed_);
     multiply(guide_transposed_.top(samples_), noisy_transposed_, products);
@@ -84,7 +91,6 @@ class PatchGroup {
     multiply(inverse, products, filter);
     filter.add_identity(1);
     multiply(filter, guide_, noisy_);
-    shrink_mean();
     return std::pow(1 + energy_ / (level * static_cast<float>(samples_)), -0.75F);
   }
 
@@ -137,23 +143,39 @@ class PatchGroup {
     return level;
   }
 
-  // The mean patch has noise too, of variance 1/members, which shows where the image is flat.
-  void shrink_mean() const {
+  // If so, the estimates are all the mean, and the algebra is saved.
+  bool is_flat(float variance) const {
+    const float limit = pass_.flat * variance * static_cast<float>(samples_);
+    Vec sums[2] = {zero(), zero()};
+    for (std::ptrdiff_t at = 0; at < guide_.size(); at += 2 * kLanes) {
+      LOWDIM_UNROLLED for (int i = 0; i < 2; ++i) {
+        const Vec values = load(guide_.values + at + i * kLanes);
+        sums[i] = hn::MulAdd(values, values, sums[i]);
+      }
+    }
+    if (sum_lanes(sums[0] + sums[1]) >= limit * static_cast<float>(pass_.members - 1)) return false;
+    std::fill_n(noisy_.values, noisy_.size(), 0.0F);
+    return true;
+  }
+
+  // The mean patch has 1/members of the noise's variance, which shows where the image is flat. Its
+  // detail is multiplied by gain(the variance of the detail in `judged`, that noise).
+  void shrink_mean(const Matrix judged, float variance, float (*gain)(float, float)) const {
     const int area = pass_.patch * pass_.patch;
     const auto count = static_cast<float>(area);
-    for (int first = 0; first < samples_; first += area) {
+    const float noise = variance * pass_.mean_strength / static_cast<float>(pass_.members);
+    for (int first = 0; first < samples_ && noise > 0; first += area) {
       const std::span noisy(noisy_mean_.values + first, area);
-      const std::span guide(guide_mean_.values + first, area);
+      const std::span guide(judged.values + first, area);
       const float guide_level = std::reduce(guide.begin(), guide.end()) / count;
-      const float variance =
+      const float detail =
           std::transform_reduce(
               guide.begin(), guide.end(), 0.0F, std::plus(),
               [=](float value) { return (value - guide_level) * (value - guide_level); }) /
           count;
-      const float gain =
-          variance / (variance + pass_.mean_strength / static_cast<float>(pass_.members));
+      const float kept = gain(detail, noise);
       const float level = std::reduce(noisy.begin(), noisy.end()) / count;
-      for (float& value : noisy) value = level + gain * (value - level);
+      for (float& value : noisy) value = level + kept * (value - level);
     }
   }
 

@@ -48,12 +48,25 @@ HWY_INLINE bool on_grid(const Shrinkage::Work& work, int position, int length) {
                               (position + work.grid_shift) % work.pass.stride == 0);
 }
 
+// From four pixels of each patch.
+HWY_INLINE float brightness(const PaddedPlanes& luma, int patch,
+                            std::span<const std::ptrdiff_t> corners) {
+  const float* upper = luma.row(0, 1);
+  const float* lower = luma.row(0, patch - 2);
+  float sum = 0;
+  for (const std::ptrdiff_t left : corners) {
+    const std::ptrdiff_t right = left + patch - 2;
+    sum += (upper[left + 1] + upper[right]) + (lower[left + 1] + lower[right]);
+  }
+  return sum / static_cast<float>(4 * corners.size());
+}
+
 void shrink_tile(Shrinkage::Work& work, Shrinkage::Tile tile, int side, float* scratch) {
   const ShrinkagePass& pass = work.pass;
-  const PaddedPlanes& guide = work.guide;
-  const PatchSearch search({guide.row(0, 0), guide.width(), guide.height(), guide.pitch()},
-                           pass.patch, pass.search, scratch);
-  PatchGroup group(pass, work.noisy.channels(), scratch + pass.search * pass.search);
+  const auto& [noisy, guide, luma, curve] = work.inputs;
+  const PatchSearch search({luma.row(0, 0), luma.width(), luma.height(), luma.pitch()}, pass.patch,
+                           pass.search, scratch);
+  PatchGroup group(pass, noisy.channels(), scratch + pass.search * pass.search);
   std::ptrdiff_t storage[64];
   const std::span corners(storage, pass.members);
   for (int row = tile.top; row < tile.top + side; ++row) {
@@ -61,13 +74,14 @@ void shrink_tile(Shrinkage::Work& work, Shrinkage::Tile tile, int side, float* s
     for (int column = tile.left; column < tile.left + side; ++column) {
       if (!on_grid(work, column, guide.width())) continue;
       search.find(row, column, corners);
+      const float variance = curve(brightness(luma, pass.patch, corners));
       float weight = 1;
       if (pass.rule == ShrinkagePass::Rule::kThreshold) {
-        group.threshold(work.noisy, corners);
+        group.threshold(noisy, corners, variance);
       } else {
-        weight = group.wiener(work.noisy, guide, corners);
+        weight = group.wiener(noisy, guide, corners, variance);
       }
-      add_estimates(work, group, corners, weight);
+      add_estimates(work, group, corners, weight / variance);
     }
   }
 }
@@ -110,16 +124,15 @@ std::array<float, kLargestPatch> taper(int patch) {
 }  // namespace
 
 Shrinkage::Shrinkage(Compute& compute, const ShrinkagePass& pass, int grid_shift,
-                     const PaddedPlanes& noisy, const PaddedPlanes& guide)
+                     const Inputs& inputs)
     : compute_(compute),
       work_{pass,
             grid_shift,
-            noisy,
-            guide,
+            inputs,
             taper(pass.patch),
-            PaddedPlanes(noisy.channels(), noisy.height(), noisy.width()),
-            PaddedPlanes(1, noisy.height(), noisy.width())},
-      batches_(batches_of_tiles(noisy.height(), noisy.width())) {}
+            PaddedPlanes(inputs.noisy.channels(), inputs.noisy.height(), inputs.noisy.width()),
+            PaddedPlanes(1, inputs.noisy.height(), inputs.noisy.width())},
+      batches_(batches_of_tiles(inputs.noisy.height(), inputs.noisy.width())) {}
 
 int Shrinkage::count_steps(int height, int width) {
   return static_cast<int>(batches_of_tiles(height, width).size());
@@ -128,7 +141,7 @@ int Shrinkage::count_steps(int height, int width) {
 void Shrinkage::step() {
   const auto kernel = LOWDIM_KERNEL(compute_, shrink_tile);
   const ShrinkagePass& pass = work_.pass;
-  const std::size_t samples = work_.noisy.channels() * pass.patch * pass.patch + kMaxLanes;
+  const std::size_t samples = work_.sums.channels() * pass.patch * pass.patch + kMaxLanes;
   const std::size_t floats =
       pass.search * pass.search + (4 * samples + 3 * pass.members) * (pass.members + 2 * kMaxLanes);
   const std::vector<Tile>& tiles = batches_[next_++];

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compute/compute.h"
+#include "denoise/brightness_curve.h"
 #include "denoise/padded_planes.h"
 
 namespace lowdim {
@@ -13,7 +14,7 @@ inline constexpr int kLargestPatch = 8;
 // The shortest side that has enough patches to choose a group from.
 inline constexpr int kSmallestShrinkable = 16;
 
-// For noise of variance one in every channel.
+// Strengths are in units of the noise's variance, which is the same in every channel.
 struct ShrinkagePass {
   enum class Rule {
     kThreshold,  // by the noisy patches' own eigenvalues
@@ -29,7 +30,8 @@ struct ShrinkagePass {
   // The threshold over the largest eigenvalue that noise gives, or the Wiener filter's noise.
   float strength = 1;
   int sharpness = 8;        // the threshold's power: 2, 4 or 8
-  float mean_strength = 1;  // the Wiener filter's noise in the mean patch
+  float mean_strength = 1;  // the noise that is assumed in the mean patch
+  float flat = 0;  // a group whose guide has less variance than this is taken as its mean patch
 };
 
 // One pass of the local low-dimensionality prior, on windows whose members are chosen by likeness.
@@ -37,9 +39,15 @@ struct ShrinkagePass {
 // and averages all the estimates of each pixel.
 class Shrinkage {
  public:
-  // Patches are compared on the first channel of `guide`. All planes outlive the pass.
-  Shrinkage(Compute& compute, const ShrinkagePass& pass, int grid_shift, const PaddedPlanes& noisy,
-            const PaddedPlanes& guide);
+  // All outlive the pass.
+  struct Inputs {
+    const PaddedPlanes& noisy;
+    const PaddedPlanes& guide;
+    const PaddedPlanes& luma;         // patches are compared on its first channel
+    const BrightnessCurve& variance;  // of the noise, at that channel's brightness
+  };
+
+  Shrinkage(Compute& compute, const ShrinkagePass& pass, int grid_shift, const Inputs& inputs);
 
   static int count_steps(int height, int width);
   bool done() const { return next_ == batches_.size(); }
@@ -57,8 +65,7 @@ class Shrinkage {
   struct Work {
     ShrinkagePass pass;
     int grid_shift;
-    const PaddedPlanes& noisy;
-    const PaddedPlanes& guide;
+    Inputs inputs;
     std::array<float, kLargestPatch> taper;  // zero past the patch
     PaddedPlanes sums;
     PaddedPlanes weights;  // of the patches that have their corner there

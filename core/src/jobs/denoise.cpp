@@ -26,9 +26,10 @@ class StackDenoiser : public Solver {
       : compute_(compute), options_(options), image_(std::move(image)) {
     for_each_picture(image_, [&](Image& picture) {
       fill_hidden_pixels(picture);
-      pictures_.push_back({&picture.values, picture.channels});
+      pictures_.push_back({&picture, &picture.values, picture.channels});
       // A fourth channel of measurements is often marked as alpha, and is then opaque nowhere.
-      if (!picture.alpha.empty() && !is_cut_out(picture)) pictures_.push_back({&picture.alpha, 1});
+      if (!picture.alpha.empty() && !is_cut_out(picture))
+        pictures_.push_back({&picture, &picture.alpha, 1});
     });
     start_picture();
     sigma_ = denoiser_->sigma();
@@ -37,6 +38,7 @@ class StackDenoiser : public Solver {
   }
 
   double sigma() const { return sigma_; }
+  NoiseKind noise() const { return noise_; }
 
   Image image() const {
     Image image = image_;
@@ -46,15 +48,17 @@ class StackDenoiser : public Solver {
 
  private:
   struct Samples {
+    const Image* frame;
     std::vector<float>* values;
     int channels;
   };
 
   void start_picture() {
-    const auto [values, channels] = pictures_[next_++];
-    Image picture(image_.width, image_.height, channels, image_.depth);
+    const auto [frame, values, channels] = pictures_[next_++];
+    Image picture(frame->width, frame->height, channels, frame->depth);
     picture.values = *values;
     denoiser_.emplace(compute_, std::move(picture), options_);
+    noise_ = std::max(noise_, denoiser_->noise());
   }
 
   void leave_finished_pictures() {
@@ -86,6 +90,7 @@ class StackDenoiser : public Solver {
   std::size_t next_ = 0;
   std::optional<Denoiser> denoiser_;
   double sigma_ = 0;
+  NoiseKind noise_ = NoiseKind::kNone;
 };
 
 struct DenoisingState : Job::State {
@@ -122,13 +127,15 @@ struct RestorationState : Job::State {
 // clang-format off
 Fields DenoiseOptions::fields() {
   return reading.fields() + Fields{
-      {sigma, {"sigma", "Standard deviation of the noise, in 8-bit levels", "estimated", 0, 1e12}}} +
+      {sigma, {"sigma", "Take the noise as white, with this standard deviation in 8-bit levels", "measured", 0, 1e12}},
+      {strength, {"strength", "Remove this many times the noise", "", 0, 4}}} +
       output.fields();
 }
 
 Fields DenoiseReport::fields() {
   return JobReport::fields() + Fields{
-      {sigma, {"sigma", "The noise that was removed, in 8-bit levels"}},
+      {noise, {"noise", "The kind of noise that was found, or given", "", 0, 0, kNoiseKindNames}},
+      {sigma, {"sigma", "Its standard deviation, in 8-bit levels"}},
       {sigma_estimated, {"sigma_estimated", "Whether that was estimated, and not given"}}};
 }
 // clang-format on
@@ -158,14 +165,17 @@ DenoiseResult Denoising::result() const {
   static_cast<JobReport&>(report) = progress();
   report.sigma = sigma();
   report.sigma_estimated = !job.options.sigma;
+  report.noise = job.stack->noise();
+  if (report.noise == NoiseKind::kNone && report.sigma_estimated) {
+    const std::string notice = "no noise worth removing was found, so the picture is unchanged";
+    report.notices.push_back(job.name.empty() ? notice : formatted("'{}': {}", job.name, notice));
+  }
   const bool finished = report.stop_reason == StopReason::kFinished;
   fit_for_output(
       picture, job.options.output,
       job.depth_for(picture.depth, range_of(picture), finished ? kReachOfLeftovers : kReachOfNoise),
       report.notices);
-  Json settings = settings_of(job.options.fields(), job.machine);
-  settings["sigma"] = report.sigma;
-  picture.record = image_record(settings, report.fields());
+  picture.record = image_record(settings_of(job.options.fields(), job.machine), report.fields());
   return result;
 }
 
