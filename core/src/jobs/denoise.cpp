@@ -24,13 +24,7 @@ class StackDenoiser : public Solver {
  public:
   StackDenoiser(Compute& compute, Image image, const DenoiseOptions& options)
       : compute_(compute), options_(options), image_(std::move(image)) {
-    for_each_picture(image_, [&](Image& picture) {
-      fill_hidden_pixels(picture);
-      pictures_.push_back({&picture, &picture.values, picture.channels});
-      // A fourth channel of measurements is often marked as alpha, and is then opaque nowhere.
-      if (!picture.alpha.empty() && !is_cut_out(picture))
-        pictures_.push_back({&picture, &picture.alpha, 1});
-    });
+    for_each_picture(image_, [&](Image& picture) { pictures_.push_back(&picture); });
     start_picture();
     sigma_ = denoiser_->sigma();
     leave_finished_pictures();
@@ -42,28 +36,34 @@ class StackDenoiser : public Solver {
 
   Image image() const {
     Image image = image_;
-    if (denoiser_ && next_ == 1) image.values = denoiser_->image().values;
+    if (denoiser_ && next_ == 1) take_cleaned(image);
     return image;
   }
 
  private:
-  struct Samples {
-    const Image* frame;
-    std::vector<float>* values;
-    int channels;
-  };
+  // What a cut-out hides stays as it was.
+  void take_cleaned(Image& picture) const {
+    const std::vector<float> cleaned = denoiser_->image().values;
+    for (std::size_t i = 0; i < cleaned.size(); ++i) {
+      if (!is_cut_out(picture) || picture.alpha[i % picture.pixels()] > 0) {
+        picture.values[i] = cleaned[i];
+      }
+    }
+  }
 
   void start_picture() {
-    const auto [frame, values, channels] = pictures_[next_++];
-    Image picture(frame->width, frame->height, channels, frame->depth);
-    picture.values = *values;
+    const Image& frame = *pictures_[next_++];
+    Image picture(frame.width, frame.height, frame.channels, frame.depth);
+    picture.values = frame.values;
+    picture.alpha = frame.alpha;
+    fill_hidden_pixels(picture);
     denoiser_.emplace(compute_, std::move(picture), options_);
     noise_ = std::max(noise_, denoiser_->noise());
   }
 
   void leave_finished_pictures() {
     while (denoiser_->done()) {
-      *pictures_[next_ - 1].values = denoiser_->image().values;
+      take_cleaned(*pictures_[next_ - 1]);
       denoiser_.reset();
       if (next_ == pictures_.size()) return stop(StopReason::kFinished);
       start_picture();
@@ -86,7 +86,7 @@ class StackDenoiser : public Solver {
   Compute& compute_;
   DenoiseOptions options_;
   Image image_;
-  std::vector<Samples> pictures_;
+  std::vector<Image*> pictures_;
   std::size_t next_ = 0;
   std::optional<Denoiser> denoiser_;
   double sigma_ = 0;
