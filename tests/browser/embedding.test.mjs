@@ -47,8 +47,8 @@ test("two lines show the author's photograph with the named controls, and ask fo
 
   const app = await inside(page);
   assert.equal(await app.frame.getByRole("slider").count(), 2);
-  await app.frame.getByRole("slider", { name: "Stride" }).press("ArrowLeft");
-  await app.done({ stride: "3" });
+  await app.frame.getByRole("slider", { name: "Stride" }).press("ArrowRight");
+  await app.done({ stride: "1" });
   assert.match(await app.frame.getByRole("img").getAttribute("aria-label"), /96×96 pixels/);
   assert.match(await app.frame.getByRole("status").textContent(), /^Done/);
   const { height } = await page.locator("lowdim-figure").boundingBox();

@@ -43,7 +43,7 @@ class WindowPooling {
   using Moments = MatrixField;
 
   WindowPooling(Compute& compute, const FilterBank& bank, const MapLayout& layout);
-  static const MapLayout& filtered(const MapLayout& layout) { return layout; }
+  static MapLayout filtered(const MapLayout& layout) { return layout; }
 
   // With one field.
   static double bytes(const FilterBank& bank, const MapLayout& layout);
