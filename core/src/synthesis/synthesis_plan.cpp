@@ -34,8 +34,8 @@ constexpr double kMeanWeight = 3;
 constexpr Patience kPhotographPatience{
     .stalled_gain = 0.03, .slow_gain = 0.2, .good_enough = kTolerance};
 
-// An edited map's picture still changes below kTolerance.
-constexpr double kEditedTolerance = 5e-4;
+// The picture of an edited or stacked map still changes below kTolerance.
+constexpr double kFineTolerance = 5e-4;
 
 // About the deviation of a photograph's detail, for a map that does not tell it.
 constexpr double kUsualNoise = 0.02;
@@ -247,7 +247,7 @@ SynthesisPlan default_plan(const CovarianceMap& map, const SynthesisOptions& opt
   // the overlap would chase the jumps that the edit left between windows.
   if (!map.edits.empty()) {
     return {.stages = {{.steps = kMostSteps, .distance = {.whitening = 0.5}, .chroma = chroma}},
-            .tolerance = quickest ? kTolerance : kEditedTolerance,
+            .tolerance = quickest ? kTolerance : kFineTolerance,
             .white_noise = kUsualNoise};
   }
   // In 600 steps, full whitening with the overlap undone halves the mismatch that a power of 0.6
@@ -256,8 +256,9 @@ SynthesisPlan default_plan(const CovarianceMap& map, const SynthesisOptions& opt
     return {.stages = {{.steps = kMostSteps / 2,
                         .distance = {.overlap = overlap(map, 0.5)},
                         .chroma = chroma}},
-            .tolerance = kTolerance,
-            .white_noise = kUsualNoise};
+            .tolerance = quickest ? kTolerance : kFineTolerance,
+            .white_noise = kUsualNoise,
+            .patience = options.tolerance ? Patience() : kPhotographPatience};
   }
   if (quickest || numbers_per_pixel(map) < kSparse) return unlifted_plan(map);
   if (numbers_per_pixel(map) >= kOvercomplete) return exact_plan(map);

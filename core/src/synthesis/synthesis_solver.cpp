@@ -103,9 +103,7 @@ std::vector<float> SynthesisSolver::picture() const {
   if (!part_) return {std::from_range, optimizer_->point().first(layout_.values())};
   std::vector<float> picture = picture_before_part_;
   merge_part_(part_->image(), picture);
-  for (std::size_t i = 0; i < picture.size(); ++i) {
-    picture[i] = std::clamp(picture[i], working().least, working().greatest);
-  }
+  for (float& pixel : picture) pixel = std::clamp(pixel, working().least, working().greatest);
   restore_held(picture);
   return picture;
 }
