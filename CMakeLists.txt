@@ -3,6 +3,7 @@ project(lowdim VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LOWDIM_BUILD_PROGRAMS "Build and install more than the library" ${PROJECT_IS_TOP_LEVEL})
 option(LOWDIM_BUILD_APP "Build the front end, which needs SDL2 and Dear ImGui" ${PROJECT_IS_TOP_LEVEL})
+option(LOWDIM_BUILD_PYTHON "Build the Python package's module, as pip does" OFF)
 option(LOWDIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 23)

@@ -47,13 +47,18 @@ def type_name(task: Task, part: str) -> str:
     return TYPE_NAMES.get(name, name)
 
 
+def may_be_absent(field: Field) -> bool:
+    """A finished job always has a reason."""
+    return bool(field["optional"]) and field["name"] != "stop_reason"
+
+
 def typescript_member(field: Field, is_option: bool) -> str:
     choices = [json.dumps(choice) for choice in field["choices"]]
     if is_option:
         choices += [choice for choice in field["choices"] if choice.isdigit()]
     kind = " | ".join(choices) or TYPESCRIPT[field["kind"]]
     name = camel_case(field["name"]) if is_option else field["name"]
-    optional = is_option or (field["optional"] and name != "stop_reason")
+    optional = is_option or may_be_absent(field)
     default = f" Default: {field['default']}." if is_option else ""
     return f"  /** {field['help']}.{default} */\n  {name}{'?' * optional}: {kind};\n"
 
@@ -74,6 +79,82 @@ def typescript(tasks: list[Task]) -> str:
         f"export const sourceOptions = {json.dumps(sorted(sources))};\n",
         *types.values(),
     ])
+
+
+PYTHON = {
+    "switch": "bool",
+    "integer": "int",
+    "number": "float",
+    "text": "str",
+    "point": "str | tuple[float, float]",
+    "size": "str | int | tuple[int, int]",
+    "rectangle": "str",
+    "image": "ImageLike",
+    "bank": "BankLike",
+}
+
+# The first parameter of a function, and how it is packed.
+PYTHON_INPUTS = {
+    "image": ("image: ImageLike", "[pack(image)]"),
+    "images": ("images: Sequence[ImageLike] | ImageLike | None = None", "pack_images(images)"),
+    "map": ("map: Map | Source", "[pack(map)]"),
+    "image or map": ("target: Map | ImageLike", "[pack(target)]"),
+    "jpeg": ("jpeg: Source", "[pack(jpeg)]"),
+}
+
+PYTHON_HEAD = f'''"""{NOTE}"""
+# flake8: noqa: E501
+
+from collections.abc import Sequence
+from typing import Literal, NotRequired, TypedDict
+
+from lowdim._engine import run
+from lowdim._values import (
+    BankLike, BankResult, ImageLike, ImageResult, Map, OnProgress, Source, bank_of, image_of, map_of,
+    pack, pack_images, pack_options,
+)
+'''
+
+
+def python_type(field: Field) -> str:
+    choices = [choice if choice.isdigit() else json.dumps(choice) for choice in field["choices"]]
+    return f"Literal[{', '.join(choices)}]" if choices else PYTHON[field["kind"]]
+
+
+def python_report(task: Task) -> str:
+    lines = [f"class {type_name(task, 'Report')}(TypedDict):"]
+    for field in task["report"]:
+        kind = python_type(field)
+        kind = f"NotRequired[{kind}]" if may_be_absent(field) else kind
+        lines.append(f"    {field['name']}: {kind}  # {field['help']}.")
+    return "\n".join(lines) + "\n"
+
+
+def python_function(task: Task, machine: list[Field]) -> str:
+    fields = [field for field in task["options"] + machine if field["name"] != "threads"]
+    parameter, inputs = PYTHON_INPUTS[task["takes"]]
+    makes = task["makes"]
+    result = "Map" if makes == "map" else f"{makes.capitalize()}Result[{type_name(task, 'Report')}]"
+    return "\n".join([
+        f"def {task['name']}(\n    {parameter},\n    *,",
+        *(f"    {field['name']}: {python_type(field)} | None = None," for field in fields),
+        f"    threads: int = 0,\n    on_progress: OnProgress = None,\n) -> {result}:",
+        f'    """{task["help"]}.\n',
+        *(f"    {field['name']}: {field['help']}. Default: {field['default']}."
+          for field in task["options"] + machine),
+        '    on_progress: Called about twenty times a second.\n    """',
+        "    options = pack_options({",
+        *(f'        "{field["name"]}": ("{field["kind"]}", {field["name"]}),' for field in fields),
+        "    })",
+        f'    return {makes}_of(run("{task["name"]}", {inputs}, options, threads, on_progress))\n',
+    ])
+
+
+def python(tables: dict[str, Any]) -> str:
+    tasks = [task for task in tables["tasks"] if task["name"] != "convert"]
+    reports = dict.fromkeys(python_report(task) for task in tasks if task["makes"] != "map")
+    return "\n\n".join([PYTHON_HEAD, *reports,
+                        *(python_function(task, tables["machine"]) for task in tasks)])
 
 
 def table(columns: list[str], rows: dict[tuple[str, ...], list[str]]) -> str:
@@ -118,6 +199,7 @@ def main(program: str, *flags: str) -> None:
                                        check=True).stdout)
     files = {
         "web/src/tasks.ts": typescript(tables["tasks"]),
+        "native/python/lowdim/_tasks.py": python(tables),
         "docs/cli.md": manual(tables, (ROOT / "docs/cli.md").read_text()),
     }
     for name, text in files.items():

@@ -26,6 +26,7 @@ std::string text_of(const Json& value) {
 Json pack(const FilterBank& bank) {
   return {{"count", bank.count},
           {"size", bank.size},
+          {"logIntensity", bank.log_intensity},
           {"filters", pack_floats(bank.taps)},
           {"file", Json::binary(write_bank(bank))}};
 }
@@ -38,8 +39,9 @@ Json pack(const Map& map) {
                {"arrays", Json::object()},
                {"file", Json::binary(write_map(map))}};
   const std::vector arrays = map.arrays();
-  for (std::size_t i = 1; i < arrays.size(); ++i) {
-    json["arrays"][arrays[i].name] = pack_floats(map.values(i));
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    json["shapes"][arrays[i].name] = arrays[i].shape;
+    if (i > 0) json["arrays"][arrays[i].name] = pack_floats(map.values(i));
   }
   return json;
 }
@@ -67,9 +69,11 @@ Map with_changes(Map map, const Json& json) {
 
 }  // namespace
 
-Json error_reply(bool camel_case) {
+Json error_reply(std::string_view spelling) {
   constexpr std::string_view kCodes[] = {"bad input", "bad option", "too large", "cannot write"};
-  const Error::Spelling spell = camel_case ? in_camel_case : with_hyphens;
+  const Error::Spelling spell = spelling == "camel"   ? in_camel_case
+                                : spelling == "snake" ? with_underscores
+                                                      : with_hyphens;
   const auto reply = [&](const Error& error) -> Json {
     return {{"error", error.message(spell)},
             {"code", kCodes[std::to_underlying(error.code())]},
@@ -99,13 +103,14 @@ Json Engine::answer(const Json& request) {
   try {
     return dispatch(request);
   } catch (...) {
-    return error_reply(request.contains("camel_case"));
+    return error_reply(request.value("spelling", ""));
   }
 }
 
 Json Engine::dispatch(const Json& request) {
   const std::string verb = request.value("do", "");
   if (verb == "open") return open(request);
+  if (verb == "load") return load(request);
   if (verb == "start") return start(request);
   if (verb == "advance") return advance(request.at("steps"), request.at("seconds"));
   if (verb == "save") return page().save(request.value("what", ""));
@@ -153,8 +158,10 @@ Order Engine::order_of(const Json& request) const {
       order.options.emplace_back(name, std::move(argument));
       continue;
     }
-    // The engine's threads were started with it, and it has one instruction set to choose.
-    Machine({.threads = 1, .simd = parse<MachineOptions>({{name, argument}}).simd});
+    // The engine's threads were started with it, so their count is only checked.
+    MachineOptions wanted = machine_options_;
+    wanted.simd = parse<MachineOptions>({{name, argument}}).simd;
+    if (wanted.simd != "best" && wanted.simd != machine_.simd()) order.machine = Machine(wanted);
   }
   for (const Json& input : part("inputs")) {
     if (input.contains("data")) {
@@ -183,6 +190,12 @@ Json Engine::open(const Json& request) {
   }
   files_.insert_or_assign(file.name(), file);
   return {{"kind", kKinds[std::to_underlying(kind)]}, {"notices", notices}};
+}
+
+Json Engine::load(const Json& request) const {
+  const Order order = order_of(request);
+  if (!order.inputs.empty()) return pack(order.map());
+  return pack(read_bank(parse<MapOptions>(order.options).bank.value()));
 }
 
 Json Engine::start(const Json& request) {
@@ -220,11 +233,12 @@ Json Engine::finish(const Json& request) {
   Result result = task().result();
   page_ = nullptr;
   task_.reset();
+  Json reply = {{"report", std::move(result.report)}, {"notices", result.notices}};
   if (request.contains("encode")) {
     const ImageFormat format = format_of("." + text_of(request["encode"]));
-    return {{"file", Json::binary(encode(std::move(result), format))}};
+    reply["file"] = Json::binary(encode(std::move(result), format));
+    return reply;
   }
-  Json reply = {{"report", std::move(result.report)}};
   Json& product = reply[kProducts[result.product.index()]];
   product = std::visit([](const auto& made) { return pack(made); }, result.product);
   product["notices"] = result.notices;

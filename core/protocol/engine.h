@@ -17,26 +17,30 @@ struct Order;
 //
 //   open     {name, file, options}           → {kind, notices}
 //   close    {names}
+//   load     {inputs} or {options: {bank}}   → that map or bank, packed, with its file made anew
 //   start    {task, inputs, options, view}   → progress, and a snapshot if there is a view
 //   advance  {steps, seconds}: at most those → the same, and the seconds `worked`
 //   probe    {x, y}                          → {snapshot}
 //   save     {what}                          → {extension, file, record}
-//   finish   {encode}                        → {image, bank, map or file; report}, and drops the
-//   task
+//   finish   {encode}                        → {image, bank, map or file; report; notices}, and
+//   drops the task
 //
 // An input, or an option that is one, is a packed image, bank or map, a {name, file}, or the {name}
 // of a file that is open. A start with a view is for one of the app's pages. Any start drops the
 // last task first, so that two are never in memory together.
 //
 // Progress is {steps, most_steps, seconds, stop_reason, done}. Any reply may be {error, code,
-// option, concerns} instead, with options spelled as in links, or for {camel_case} as in
-// JavaScript.
+// option, concerns} instead, with options spelled as in links, unless the request's `spelling` is
+// "camel" or "snake".
 class Engine {
  public:
   Engine(int threads, double memory_limit);
   ~Engine();
 
   Json answer(const Json& request);
+
+  // The `inputs` and `options` of a request.
+  Order order_of(const Json& request) const;
 
  private:
   Json dispatch(const Json& request);
@@ -45,7 +49,7 @@ class Engine {
   Json advance(int steps, double seconds);
   Json finish(const Json& request);
   Json progress();
-  Order order_of(const Json& request) const;
+  Json load(const Json& request) const;
   File file_of(const Json& input) const;
   Task& task();
   Page& page();
@@ -58,6 +62,6 @@ class Engine {
 };
 
 // The reply for the exception that is being handled.
-Json error_reply(bool camel_case);
+Json error_reply(std::string_view spelling);
 
 }  // namespace lowdim::protocol

@@ -16,7 +16,7 @@ emscripten::val answer(protocol::Engine& engine, const emscripten::val& request)
   try {
     reply = engine.answer(from_value(request));
   } catch (...) {
-    reply = protocol::error_reply(true);
+    reply = protocol::error_reply("camel");
   }
   if (reply.contains("done")) reply["memory"] = emscripten_get_heap_size();
   return to_value(reply);

@@ -116,7 +116,7 @@ async function drive<Result>(
   signal?.throwIfAborted();
   const engine = connect(threads);
   const ask = async <Answer>(message: object): Promise<Answer> => {
-    const reply = await engine.ask<Answer>({ ...message, camel_case: true });
+    const reply = await engine.ask<Answer>({ ...message, spelling: "camel" });
     const { error, code, option } = reply;
     if (error && code === "bad option") throw new UsageError(error, option || undefined);
     if (error) throw new LowdimError(error, code, option || undefined);

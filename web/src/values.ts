@@ -35,6 +35,8 @@ export interface Bank {
   size: number;
   /** count × size × size */
   filters: Float32Array;
+  /** Whether it was learned from logarithms, and so measures them. */
+  readonly logIntensity?: boolean;
   /** The .npz, as the command line writes it, with `filters` as they are now. */
   readonly file?: Uint8Array;
   notices?: string[];
@@ -46,6 +48,8 @@ export interface CovarianceMap {
   responses: number;
   /** rows × columns × responses × responses, or one axis less for variances. It may be changed. */
   values: Float32Array;
+  /** Of each array, by its name in the file. The first is that of `values`. */
+  shapes: Record<string, number[]>;
   /** Its other arrays, by their names in the file. They may be changed too. */
   arrays: Record<string, Float32Array>;
   /** The .npz, as the command line writes it, with those arrays as they are now. */

@@ -90,7 +90,7 @@ TEST_CASE("the engine names what is at fault, and lets go of a file that is clos
   engine.answer(opening("a.png", photograph()));
   Json request = starting("analyze", "a.png", {{"max-size", 2}});
   CHECK(engine.answer(request)["option"] == "max-size");
-  request["camel_case"] = true;
+  request["spelling"] = "camel";
   CHECK(engine.answer(request)["option"] == "maxSize");
   CHECK(engine.answer(starting("analyze", "a.png", {{"rank", 1}}))["code"] == "bad option");
   CHECK(engine.answer(starting("analyze", "a.png"))["done"] == true);

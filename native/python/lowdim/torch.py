@@ -1,0 +1,141 @@
+"""The covariance map as a PyTorch model."""
+
+import ctypes
+import math
+import os
+import weakref
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from lowdim import _core
+from lowdim._engine import LowdimError
+from lowdim._values import BankLike, Floats, pack_option, read_bank
+
+# An operator holds buffers for one size of image. A model keeps those of its last few sizes.
+KEPT_SIZES = 4
+
+
+class _Operators(dict[tuple[int, ...], _core.Operator]):
+    """They are made again in a copy, and in a forked child, which has none of their threads."""
+
+    everywhere: "weakref.WeakValueDictionary[int, _Operators]" = weakref.WeakValueDictionary()
+
+    def __init__(self) -> None:
+        self.everywhere[id(self)] = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Operators, ()
+
+    @classmethod
+    def abandon_all(cls) -> None:
+        for operators in cls.everywhere.values():
+            for operator in operators.values():
+                # Its destructor would wait for those threads.
+                ctypes.pythonapi.Py_IncRef(ctypes.py_object(operator))
+            operators.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_Operators.abandon_all)
+
+
+def _floats(tensor: Tensor) -> Floats:
+    floats: Floats = tensor.detach().to("cpu", torch.float32).contiguous().numpy()
+    return floats
+
+
+def _like(rows: list[Floats], tensor: Tensor) -> Tensor:
+    stacked = rows[0][None] if len(rows) == 1 else np.stack(rows)
+    return torch.from_numpy(stacked).to(tensor.device, tensor.dtype)
+
+
+class _Map(torch.autograd.Function):
+    """φ(x)"""
+
+    @staticmethod
+    def forward(context: Any, x: Tensor, operator: _core.Operator, quadratic: bool) -> Tensor:
+        context.save_for_backward(x)
+        context.constants = operator, quadratic
+        return _like([operator.apply(image) for image in _floats(x)], x)
+
+    @staticmethod
+    def backward(context: Any, cotangent: Tensor) -> tuple[Tensor, None, None]:
+        return _Product.apply(*context.saved_tensors, cotangent, *context.constants), None, None
+
+
+class _Product(torch.autograd.Function):
+    """J(x)ᵀ g, which is linear in x and in g because φ is quadratic."""
+
+    @staticmethod
+    def forward(context: Any, x: Tensor, g: Tensor, operator: _core.Operator,
+                quadratic: bool) -> Tensor:
+        context.save_for_backward(x, g)
+        context.constants = operator, quadratic
+        rows = list(map(operator.vector_jacobian_product, _floats(x), _floats(g)))
+        return _like(rows, x).view(x.shape)
+
+    @staticmethod
+    def backward(context: Any, v: Tensor) -> tuple[Tensor | None, Tensor | None, None, None]:
+        x, g = context.saved_tensors
+        constants = context.constants
+        if not constants[1]:
+            raise LowdimError("a map of two layers can be differentiated only once")
+        by_x = _Product.apply(v, g, *constants) if context.needs_input_grad[0] else None
+        if not context.needs_input_grad[1]:
+            return by_x, None, None, None
+        # J v = (φ(x + h v) − φ(x − h v)) / 2h for any h. Rounding is least if h v is as large as x.
+        sizes = [each.detach().flatten(1).norm(dim=1, keepdim=True) for each in (x, v)]
+        h = torch.where((sizes[0] > 0) & (sizes[1] > 0), sizes[0] / sizes[1], 1)
+        step = h[..., None, None] * v
+        by_g = (_Map.apply(x + step, *constants) - _Map.apply(x - step, *constants)) / (2 * h)
+        return by_x, by_g, None, None
+
+
+class CovarianceMap(torch.nn.Module):
+    """From B x C x H x W images, with C of 1 or 3, to their maps as B x 1 x N.
+
+    The options are those of `lowdim.analyze` that describe a map. The work is done on the
+    processor in 32-bit floats, and the result has the input's type and device.
+    """
+
+    def __init__(self, *, bank: BankLike | None = None, second_bank: BankLike | None = None,
+                 log_intensity: bool | None = None, threads: int = 0, **options: object) -> None:
+        super().__init__()
+        self.options = {name: pack_option("point", value)
+                        for name, value in options.items() if value is not None}
+        for name, source in [("bank", bank), ("second_bank", second_bank)]:
+            if source is not None:
+                self.options[name] = read_bank(source).pack()
+        learned_so = bank is not None and read_bank(bank).log_intensity
+        self.log_intensity = learned_so if log_intensity is None else log_intensity
+        self.threads = threads
+        self._operators = _Operators()
+        self.eval()
+
+    def _operator(self, shape: tuple[int, ...]) -> _core.Operator:
+        channels, height, width = shape
+        operator = self._operators.pop(shape, None)
+        self._operators[shape] = operator = operator or _core.Operator(
+            width, height, channels, self.options, self.threads)
+        for old in list(self._operators)[:-KEPT_SIZES]:
+            self._operators.pop(old, None)
+        return operator
+
+    def forward(self, images: Tensor) -> Tensor:
+        if images.ndim != 4 or not len(images) or not images.is_floating_point():
+            raise LowdimError(f"the images are {images.dtype} of shape {tuple(images.shape)}, "
+                              "and must be floats of B x C x H x W")
+        if self.log_intensity:
+            images = torch.log(images.clamp(min=0) / images.mean((1, 2, 3), keepdim=True) + 0.01)
+        operator = self._operator(tuple(images.shape[1:]))
+        return _Map.apply(images, operator, self.options.get("layers") != "2")[:, None]
+
+    def arrays(self, images: Tensor) -> dict[str, Tensor]:
+        """The same numbers as `Map.arrays` has them, with the batch in front."""
+        flat = self(images)[:, 0]
+        shapes = dict(self._operator(tuple(images.shape[1:])).arrays())
+        parts = flat.split([math.prod(shape) for shape in shapes.values()], dim=1)
+        return {name: part.unflatten(1, shape) for (name, shape), part in zip(shapes.items(), parts)}
