@@ -43,7 +43,7 @@ def camel_case(name: str) -> str:
 
 
 def type_name(task: Task, part: str) -> str:
-    name = task["name"].capitalize() + part
+    name: str = task["name"].capitalize() + part
     return TYPE_NAMES.get(name, name)
 
 
@@ -173,7 +173,7 @@ def flag(field: Field) -> str:
 def meaning(field: Field) -> str:
     choices = ", ".join(f"`{choice}`" for choice in field["choices"])
     turned_off = field["kind"] == "switch" and field["default"] == "true"
-    return "Turn off: " * turned_off + field["help"] + (f": {choices}" if choices else "")
+    return f"{'Turn off: ' * turned_off}{field['help']}{': ' * bool(choices)}{choices}"
 
 
 def manual(tables: dict[str, Any], page: str) -> str:

@@ -227,17 +227,18 @@ need_python() {
   export LOWDIM_PYTHON=$python
 }
 
-# Sets $python to an interpreter with PyTorch, for the speed baseline.
-need_baseline() {
+# Sets $pytorch to an interpreter with PyTorch, and with what builds and checks the Python package.
+need_pytorch() {
+  local packages=(numpy scipy pillow scikit-image nanobind scikit-build-core mypy)
   if has micromamba; then
-    need_conda baseline python=3.12 pytorch-cpu numpy scipy pillow scikit-image
-    python=$cache/baseline/bin/python
+    need_conda pytorch python pip pytorch-cpu "${packages[@]}"
+    pytorch=$cache/pytorch/bin/python
   else
-    python=$cache/baseline-venv/bin/python
-    "$python" -c 'import torch' 2>/dev/null && return 0
-    need_packages python3-venv
-    say "installing PyTorch into $cache/baseline-venv"
-    python3 -m venv "$cache/baseline-venv"
-    "$python" -m pip install -q torch numpy scipy pillow scikit-image
+    pytorch=$cache/pytorch-venv/bin/python
+    "$pytorch" -c 'import torch' 2>/dev/null && return 0
+    need_packages python3-venv python3-dev
+    say "installing PyTorch into $cache/pytorch-venv"
+    python3 -m venv "$cache/pytorch-venv"
+    "$pytorch" -m pip install -q torch "${packages[@]}"
   fi
 }

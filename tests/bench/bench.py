@@ -3,6 +3,7 @@
 import argparse
 
 from interfaces import interfaces
+from model import model
 from quality import compress, denoise, restore, synthesis
 from sizes import sizes
 from speed import scaling, speed
@@ -10,7 +11,8 @@ from textures import texture
 
 PARTS = {
     part.__name__: part
-    for part in (speed, scaling, sizes, interfaces, synthesis, denoise, restore, compress, texture)
+    for part in (speed, scaling, sizes, interfaces, model, synthesis, denoise, restore, compress,
+                 texture)
 }
 
 if __name__ == "__main__":

@@ -29,7 +29,8 @@ class Interruption(ProgramTest):
 
     def interrupt_job(self, *arguments, **options):
         frames = f"{arguments[0]}-frames"
-        return self.interrupt(f"{frames}/step000020.png", *arguments, f"--frames={frames}", **options)
+        sign = f"{frames}/step000020.png"
+        return self.interrupt(sign, *arguments, f"--frames={frames}", **options)
 
     def test_the_result_so_far_is_kept_and_marked(self):
         start = self.lowdim("synth", self.image, "--method=paper", "--steps=0", "-o", "start.png")
@@ -87,7 +88,8 @@ class Interruption(ProgramTest):
         self.assertIn("is made again", process.stderr.readline())
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(), -signal.SIGINT)
-        self.assertEqual((self.bytes("out/in-seed000.png"), self.bytes("out/results.jsonl")), before)
+        after = self.bytes("out/in-seed000.png"), self.bytes("out/results.jsonl")
+        self.assertEqual(after, before)
         self.assertTrue(self.record("out/in-seed000.unfinished.png")["unfinished"])
 
     def test_a_batch_goes_on_where_it_stopped(self):

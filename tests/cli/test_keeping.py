@@ -17,6 +17,7 @@ class FilesThatAreThere(ProgramTest):
 
     def fails(self, words, *arguments, **options):
         """A batch in which one result fails, and no file but the record is changed."""
+
         def others():
             return {path: data for path, data in self.contents().items() if path.suffix != ".jsonl"}
 
@@ -41,12 +42,16 @@ class FilesThatAreThere(ProgramTest):
         for name in ["x.changed.png", "x.changed.changed.png"]:
             self.write("out/x.png", name.encode())
             self.assertIn(name, self.call("convert", self.image, "-o", "out").stderr)
-            self.assertEqual((self.bytes("out/x.png"), self.bytes(f"out/{name}")), (made, name.encode()))
+            self.assertEqual(
+                (self.bytes("out/x.png"), self.bytes(f"out/{name}")), (made, name.encode())
+            )
 
     def test_another_command_s_result_stays(self):
         self.lowdim("synth", self.image, "--steps=2", "-o", "out/")
         self.fails(["synth", "would replace"], "texture", self.image, "--steps=2", "-o", "out")
-        self.assertEqual(self.lowdim("synth", self.image, "--steps=2", "-o", "out")["up_to_date"], 1)
+        self.assertEqual(
+            self.lowdim("synth", self.image, "--steps=2", "-o", "out")["up_to_date"], 1
+        )
 
     def test_namesakes_from_two_working_folders(self):
         self.lowdim("convert", self.image, "-o", "out/")
@@ -58,9 +63,13 @@ class FilesThatAreThere(ProgramTest):
         self.assertEqual((top / "out/x.png").read_bytes(), made)
 
     def test_namesakes_from_two_processes(self):
-        inputs = [self.save(f"x.{kind}", photo(name, 64, 64))
-                  for kind, name in [("png", "brick"), ("jpg", "grass"), ("bmp", "camera")]]
-        tasks = [self.spawn("synth", name, "--steps=60", "--threads=1", "-o", "out/") for name in inputs]
+        inputs = [
+            self.save(f"x.{kind}", photo(name, 64, 64))
+            for kind, name in [("png", "brick"), ("jpg", "grass"), ("bmp", "camera")]
+        ]
+        tasks = [
+            self.spawn("synth", name, "--steps=60", "--threads=1", "-o", "out/") for name in inputs
+        ]
         statuses = [task.wait() for task in tasks]
         self.assertEqual(sorted(statuses), [0, 1, 1])
         (record,) = self.records()
@@ -75,7 +84,9 @@ class FilesThatAreThere(ProgramTest):
 
     def test_lists_of_values(self):
         run = ["synth", self.image, "--steps=2", "-o", "out"]
-        self.assertEqual(self.lowdim(*run, "--window=8,16", "--power=0.50,1", "--seeds=0-1")["made"], 8)
+        self.assertEqual(
+            self.lowdim(*run, "--window=8,16", "--power=0.50,1", "--seeds=0-1")["made"], 8
+        )
         self.lowdim(*run[:-1], "one.png", "--window=16", "--power=0.5", "--seed=1")
         self.assertEqual(self.bytes("out/x-window16-power0.5-seed001.png"), self.bytes("one.png"))
         self.refuses(2, ["window '0'"], *run, "--window=8,0")
@@ -103,8 +114,15 @@ class FilesThatAreThere(ProgramTest):
         self.refuses(1, ["c.npz", "would be lost"], *run, "--seed=1", "--checkpoint=c.npz")
 
     def test_a_checkpoint_that_cannot_be_written_does_not_cost_the_result(self):
-        result = self.call("synth", self.image, "--steps=9", "--checkpoint=c.npz", "-o", "o.png",
-                           **limited(resource.RLIMIT_FSIZE, 5000))
+        result = self.call(
+            "synth",
+            self.image,
+            "--steps=9",
+            "--checkpoint=c.npz",
+            "-o",
+            "o.png",
+            **limited(resource.RLIMIT_FSIZE, 5000),
+        )
         self.assertEqual(result.returncode, 1)
         self.assertIn("cannot write 'c.npz'", result.stderr)
         self.assertEqual(self.record("o.png")["report"]["steps"], 9)
@@ -133,7 +151,9 @@ class Reports(ProgramTest):
     def test_a_map_that_no_image_has_is_refused(self):
         off_diagonal = 1 - np.eye(4)
         for change in [np.negative, lambda matrices: matrices + 0.2 * off_diagonal]:
-            self.refuses(1, ["negative eigenvalue"], "synth", self.changed_map(change), "-o", "o.npy")
+            self.refuses(
+                1, ["negative eigenvalue"], "synth", self.changed_map(change), "-o", "o.npy"
+            )
 
     def test_a_map_at_any_scale(self):
         for factor in [1e-30, 1e-6, 1e20]:
@@ -147,8 +167,15 @@ class Reports(ProgramTest):
 
     def test_a_batch_counts_its_matches(self):
         for steps, matched in [(2, 0), (2000, 2)]:
-            report = self.lowdim("synth", self.image, "--seeds=0-1", "--tolerance=0.01",
-                                 f"--steps={steps}", "-o", "out")
+            report = self.lowdim(
+                "synth",
+                self.image,
+                "--seeds=0-1",
+                "--tolerance=0.01",
+                f"--steps={steps}",
+                "-o",
+                "out",
+            )
             self.assertEqual((report["matched"], report["not_matched"]), (matched, 2 - matched))
 
     def test_the_record_says_how_a_stimulus_was_made(self):
@@ -160,8 +187,9 @@ class Reports(ProgramTest):
         line = json.loads(self.bytes("out/results.jsonl").splitlines()[-1])
         self.assertEqual(trained_on, {"name": "in.png", "xxh128": line["input_xxh128"]})
         report = self.record("out/map-seed000.png")["report"]
-        self.assertEqual([report[key] for key in ("bank", "tolerance", "window_sigma")],
-                         ["bank.npz", 0.01, 4.5])
+        self.assertEqual(
+            [report[key] for key in ("bank", "tolerance", "window_sigma")], ["bank.npz", 0.01, 4.5]
+        )
         self.assertAlmostEqual(report["original_mean"], self.pixels.mean(), places=5)
         self.assertAlmostEqual(report["original_rms_contrast"], self.pixels.std(), places=5)
 
@@ -170,9 +198,12 @@ class Reports(ProgramTest):
         logarithm = np.log(self.pixels / self.pixels.mean() + 0.01)
         run = ["--bank=bank.npz", "--window=8", "--stride=2"]
         self.lowdim("analyze", self.image, *run, "-o", "a.npz")
-        self.lowdim("analyze", self.save("log.npy", logarithm), *run, "--no-log-intensity", "-o", "b.npz")
-        np.testing.assert_allclose(self.load("a.npz")["covariance"], self.load("b.npz")["covariance"],
-                                   atol=1e-4)
+        self.lowdim(
+            "analyze", self.save("log.npy", logarithm), *run, "--no-log-intensity", "-o", "b.npz"
+        )
+        np.testing.assert_allclose(
+            self.load("a.npz")["covariance"], self.load("b.npz")["covariance"], atol=1e-4
+        )
         self.lowdim("synth", "a.npz", "-o", "o.npy")
         self.assertLess(np.abs(self.load("o.npy") - self.pixels).mean(), 0.005)
 

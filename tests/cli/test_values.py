@@ -25,10 +25,17 @@ def tiff(frames, description="", rgb=False, extras=(), order="<", every_page=Tru
     link = 4
     for frame, start in list(zip(frames, starts))[: None if every_page else 1]:
         height, width, samples = frame.shape
-        tags = {256: (4, [width]), 257: (4, [height]), 258: (3, [8 * frame.itemsize] * samples),
-                262: (3, [2 if rgb else 1]), 270: (2, description.encode() + b"\0"),
-                273: (4, [start]), 277: (3, [samples]), 279: (4, [frame.nbytes]),
-                339: (3, [TYPES[frame.dtype.kind]] * samples)}
+        tags = {
+            256: (4, [width]),
+            257: (4, [height]),
+            258: (3, [8 * frame.itemsize] * samples),
+            262: (3, [2 if rgb else 1]),
+            270: (2, description.encode() + b"\0"),
+            273: (4, [start]),
+            277: (3, [samples]),
+            279: (4, [frame.nbytes]),
+            339: (3, [TYPES[frame.dtype.kind]] * samples),
+        }
         if extras:
             tags[338] = (3, extras)
         if resolution:
@@ -39,7 +46,9 @@ def tiff(frames, description="", rgb=False, extras=(), order="<", every_page=Tru
             if len(data) > 4:
                 file += b"\0" * (len(file) % 2) + data
                 data = struct.pack(order + "I", len(file) - len(data))
-            entries += struct.pack(order + "HHI4s", tag, kind, len(values) // (1 + (kind == 5)), data)
+            entries += struct.pack(
+                order + "HHI4s", tag, kind, len(values) // (1 + (kind == 5)), data
+            )
         file += b"\0" * (len(file) % 2)
         file[link : link + 4] = struct.pack(order + "I", len(file))
         file += struct.pack(order + "H", len(tags)) + entries + bytes(4)
@@ -96,7 +105,11 @@ class Numbers(ProgramTest):
         for kind, level in [("i2", 2000), ("i2", -900), ("i4", 100000), ("u4", 5000)]:
             clean, image = noisy(level, 2000, 150)
             self.write("in.tif", tiff([np.rint(image).astype(kind)]))
-            for command, *options in [("synth", "--steps=60"), ("texture", "--steps=30"), ("denoise",)]:
+            for command, *options in [
+                ("synth", "--steps=60"),
+                ("texture", "--steps=30"),
+                ("denoise",),
+            ]:
                 self.lowdim(command, "in.tif", *options, "-o", "out.tif")
                 ((_, back),) = read_tiff(self.bytes("out.tif"))
                 self.assertEqual(back.dtype, kind)
@@ -124,8 +137,11 @@ class Stacks(ProgramTest):
         cleans, images = zip(*(noisy(5000 * i, 3000, 200) for i in range(1, 6)))
         frames = [np.rint(image).astype("u2") for image in images]
         imagej = "ImageJ=1.54f\nimages=5\nslices=5\nunit=micron\n"
-        for options in [{}, {"description": imagej},
-                        {"description": imagej, "every_page": False, "order": ">"}]:
+        for options in [
+            {},
+            {"description": imagej},
+            {"description": imagej, "every_page": False, "order": ">"},
+        ]:
             self.write("in.tif", tiff(frames, **options))
             self.lowdim("convert", "in.tif", "-o", "out.tif")
             pages = read_tiff(self.bytes("out.tif"))
@@ -135,7 +151,9 @@ class Stacks(ProgramTest):
             pages = read_tiff(self.bytes("folder/in.tif"))
             self.assertLess(rms(np.array([samples for _, samples in pages]) - cleans), 140)
             for command in ["analyze", "convert"]:
-                said = self.call(command, "in.tif", "-o", "o.npz" if command == "analyze" else "o.png")
+                said = self.call(
+                    command, "in.tif", "-o", "o.npz" if command == "analyze" else "o.png"
+                )
                 self.assertIn("only the first page of 5", said.stderr)
         self.write("cut.tif", tiff(frames[:3], imagej, every_page=False))
         self.refuses(1, ["frame 4"], "convert", "cut.tif", "-o", "out.tif")
@@ -152,9 +170,14 @@ class Stacks(ProgramTest):
     def test_every_channel_is_cleaned_at_its_own_level(self):
         cleans, images = zip(*(noisy(1000 * i, 1500, 100) for i in range(1, 5)))
         samples = np.rint(np.dstack(images)).astype("u2")
-        for options in [{"rgb": True, "extras": [2]}, {"rgb": True, "extras": [0]},
-                        {"extras": [0, 0, 0]}]:
-            self.lowdim("denoise", self.write("in.tif", tiff([samples], **options)), "-o", "out.tif")
+        for options in [
+            {"rgb": True, "extras": [2]},
+            {"rgb": True, "extras": [0]},
+            {"extras": [0, 0, 0]},
+        ]:
+            self.lowdim(
+                "denoise", self.write("in.tif", tiff([samples], **options)), "-o", "out.tif"
+            )
             ((tags, back),) = read_tiff(self.bytes("out.tif"))
             self.assertEqual(tags[262], 2 if "rgb" in options else 1)
             for channel, clean in enumerate(cleans):
@@ -172,8 +195,12 @@ class Transparency(ProgramTest):
 
     def test_alpha_is_kept_without_a_fringe(self):
         self.lowdim("analyze", self.cut_out(1), "-o", "map.npz")
-        for command, name in [("convert", "in.png"), ("denoise", "in.png"), ("synth", "in.png"),
-                              ("synth", "map.npz")]:
+        for command, name in [
+            ("convert", "in.png"),
+            ("denoise", "in.png"),
+            ("synth", "in.png"),
+            ("synth", "map.npz"),
+        ]:
             for output in ["out.png", "out.tif"]:
                 self.lowdim(command, name, *["--steps=40"] * (command == "synth"), "-o", output)
                 back = np.asarray(self.picture(output))
@@ -187,7 +214,9 @@ class Transparency(ProgramTest):
         self.assertLess(back[back[..., 3] > 0, :3].max(), 100)
 
     def test_a_texture_is_not_grown_from_what_is_hidden(self):
-        self.refuses(1, ["in.png", "transparent", "--crop"], "texture", self.cut_out(1), "-o", "t.png")
+        self.refuses(
+            1, ["in.png", "transparent", "--crop"], "texture", self.cut_out(1), "-o", "t.png"
+        )
         self.lowdim("texture", "in.png", "--crop=20x20+14+14", "--steps=5", "-o", "t.png")
 
     def test_an_animation_s_first_frame_is_placed_on_its_canvas(self):
@@ -200,8 +229,16 @@ class Transparency(ProgramTest):
         pixels, stream = RNG.integers(0, 256, (5, 7, 3), dtype=np.uint8), io.BytesIO()
         Image.fromarray(pixels).save(stream, "webp", lossless=True)
         frame = chunk(b"ANMF", small(2, 3, 6, 4, 100) + b"\0" + stream.getvalue()[12:])
-        self.write("in.webp", chunk(b"RIFF", b"WEBP" + chunk(b"VP8X", b"\x12\0\0\0" + small(19, 15))
-                                    + chunk(b"ANIM", bytes(6)) + 2 * frame))
+        self.write(
+            "in.webp",
+            chunk(
+                b"RIFF",
+                b"WEBP"
+                + chunk(b"VP8X", b"\x12\0\0\0" + small(19, 15))
+                + chunk(b"ANIM", bytes(6))
+                + 2 * frame,
+            ),
+        )
         self.lowdim("convert", "in.webp", "-o", "out.png")
         back = np.asarray(self.picture("out.png"))
         self.assertEqual((back.shape, np.count_nonzero(back[..., 3])), ((16, 20, 4), 35))
@@ -214,25 +251,44 @@ class Metadata(ProgramTest):
         self.pixels = Image.fromarray(np.rint(255 * photo("coffee", 40, 60, False)).astype("u1"))
 
     def test_colour_tags_go_everywhere(self):
-        tags = {"cICP": bytes([12, 13, 0, 1]), "sRGB": b"\0", "gAMA": struct.pack(">I", 100000),
-                "cHRM": struct.pack(">8I", 31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000)}
+        tags = {
+            "cICP": bytes([12, 13, 0, 1]),
+            "sRGB": b"\0",
+            "gAMA": struct.pack(">I", 100000),
+            "cHRM": struct.pack(">8I", 31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000),
+        }
         plain = self.bytes(self.save("in.png", np.asarray(self.pixels) / 255))
-        added = b"".join(struct.pack(">I", len(data)) + kind.encode() + data
-                         + struct.pack(">I", zlib.crc32(kind.encode() + data))
-                         for kind, data in tags.items())
+        added = b"".join(
+            struct.pack(">I", len(data))
+            + kind.encode()
+            + data
+            + struct.pack(">I", zlib.crc32(kind.encode() + data))
+            for kind, data in tags.items()
+        )
         self.write("in.png", plain[:33] + added + plain[33:])
         self.lowdim("analyze", "in.png", "-o", "map.npz")
-        for run in [("denoise", "in.png"), ("convert", "in.png", "--max-size=30"),
-                    ("synth", "map.npz", "--steps=2"), ("texture", "in.png", "--steps=2")]:
+        for run in [
+            ("denoise", "in.png"),
+            ("convert", "in.png", "--max-size=30"),
+            ("synth", "map.npz", "--steps=2"),
+            ("texture", "in.png", "--steps=2"),
+        ]:
             self.lowdim(*run, "-o", "out.png")
             found = chunks(self.bytes("out.png"))
             self.assertEqual({kind: found.get(kind) for kind in tags}, tags)
 
     def test_exif_is_carried_and_is_true_of_the_output(self):
         exif = Image.Exif()
-        exif.update({274: 6, 306: "2020:01:02 03:04:05", 33432: "CC0", 272: "A camera",
-                     0x8769: {33434: 0.125, 40962: 60, 37500: b"the maker's offsets"},
-                     0x8825: {1: "N", 2: (51.0, 30.0, 0.0)}})
+        exif.update(
+            {
+                274: 6,
+                306: "2020:01:02 03:04:05",
+                33432: "CC0",
+                272: "A camera",
+                0x8769: {33434: 0.125, 40962: 60, 37500: b"the maker's offsets"},
+                0x8825: {1: "N", 2: (51.0, 30.0, 0.0)},
+            }
+        )
         self.pixels.save(self.folder / "in.jpg", exif=exif, dpi=(300, 150))
         self.lowdim("convert", "in.jpg", "--max-size=30", "-o", "small.tif")
         for run in [("restore", "in.jpg"), ("denoise", "in.jpg"), ("convert", "small.tif")]:
@@ -240,14 +296,17 @@ class Metadata(ProgramTest):
                 self.lowdim(*run, "-o", output)
                 picture = self.picture(output)
                 found = picture.getexif()
-                self.assertEqual([found.get(tag) for tag in (274, 306, 33432, 272)],
-                                 [None, "2020:01:02 03:04:05", "CC0", "A camera"])
+                self.assertEqual(
+                    [found.get(tag) for tag in (274, 306, 33432, 272)],
+                    [None, "2020:01:02 03:04:05", "CC0", "A camera"],
+                )
                 self.assertEqual(found.get_ifd(0x8769), {33434: 0.125})
                 self.assertEqual(found.get_ifd(0x8825), {1: "N", 2: (51, 30, 0)})
                 scale = picture.height / 60
                 self.assertEqual(picture.width, 40 * scale)
-                np.testing.assert_allclose(np.array(picture.info["dpi"], float),
-                                           [150 * scale, 300 * scale], rtol=1e-3)
+                np.testing.assert_allclose(
+                    np.array(picture.info["dpi"], float), [150 * scale, 300 * scale], rtol=1e-3
+                )
         self.lowdim("analyze", "in.jpg", "-o", "map.npz")
         self.assertNotIn(b"A camera", self.bytes("map.npz"))
         for command in ["synth", "texture"]:
@@ -257,11 +316,17 @@ class Metadata(ProgramTest):
                 self.assertNotIn(0x8825, self.picture(output).getexif())
 
     def test_a_microscope_s_pixel_size(self):
-        self.write("in.tif", tiff([np.asarray(self.pixels)[..., 0]], "ImageJ=1.54f\nunit=um\n",
-                                  resolution=[250, 27]))
+        self.write(
+            "in.tif",
+            tiff(
+                [np.asarray(self.pixels)[..., 0]], "ImageJ=1.54f\nunit=um\n", resolution=[250, 27]
+            ),
+        )
         self.lowdim("denoise", "in.tif", "--max-size=30", "-o", "out.tif")
         ((tags, _),) = read_tiff(self.bytes("out.tif"))
         self.assertAlmostEqual(float(tags[282]), 125 / 27, places=5)
         self.assertEqual((tags[296], "\nunit=um\n" in tags[270]), (1, True))
         self.lowdim("denoise", "in.tif", "-o", "out.png")
-        self.assertEqual(chunks(self.bytes("out.png"))["pHYs"], struct.pack(">IIB", 9259259, 9259259, 1))
+        self.assertEqual(
+            chunks(self.bytes("out.png"))["pHYs"], struct.pack(">IIB", 9259259, 9259259, 1)
+        )

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from lowdim import _core
@@ -63,5 +62,5 @@ def run(task: str, inputs: list[Message], options: Message, threads: int = 0,
         state = ask(engine, do="advance", steps=10**9, seconds=SLICE_SECONDS)
     reply = ask(engine, do="finish", **finish)
     for notice in reply["notices"]:
-        warnings.warn(notice, Notice, skip_file_prefixes=(str(Path(__file__).parent),))
+        warnings.warn(notice, Notice, stacklevel=3)
     return reply

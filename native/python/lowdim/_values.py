@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,12 +16,12 @@ from lowdim import _core
 from lowdim._engine import LowdimError, Message, Progress, UsageError, ask, run
 
 Floats = NDArray[np.float32]
+Report = TypeVar("Report")
 
 # A file's path or content. A string may also be a built-in photograph's name.
-type Source = str | os.PathLike[str] | bytes
-type ImageLike = Source | ArrayLike
-type BankLike = int | Bank | Source | ArrayLike
-type OnProgress = Callable[[Progress], object] | None
+Source: TypeAlias = str | os.PathLike[str] | bytes
+ImageLike: TypeAlias = Source | ArrayLike
+OnProgress: TypeAlias = Callable[[Progress], object] | None
 
 photos = functools.cache(_core.photos)
 
@@ -79,6 +79,9 @@ class Bank(Model):
         return bytes(load(options={"bank": self.pack()})["file"])
 
 
+BankLike: TypeAlias = int | Bank | Source | ArrayLike
+
+
 class Map(Model):
     """`arrays` holds each scale under its name in the file. They can be changed in place."""
 
@@ -127,13 +130,13 @@ class Map(Model):
 
 
 @dataclass
-class BankResult[Report]:
+class BankResult(Generic[Report]):
     bank: Bank
     report: Report
 
 
 @dataclass
-class ImageResult[Report]:
+class ImageResult(Generic[Report]):
     """`image` is H x W or H x W x 3. Of a stack it is the first picture, and save() writes all."""
 
     image: Floats

@@ -138,4 +138,4 @@ class CovarianceMap(torch.nn.Module):
         flat = self(images)[:, 0]
         shapes = dict(self._operator(tuple(images.shape[1:])).arrays())
         parts = flat.split([math.prod(shape) for shape in shapes.values()], dim=1)
-        return {name: part.unflatten(1, shape) for (name, shape), part in zip(shapes.items(), parts)}
+        return {name: part.unflatten(1, shapes[name]) for name, part in zip(shapes, parts)}
