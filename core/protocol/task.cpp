@@ -6,8 +6,6 @@
 #include "jobs/analysis.h"
 #include "model/model_files.h"
 #include "views/colours.h"
-#include "views/layout.h"
-#include "views/model_pictures.h"
 
 namespace lowdim::protocol {
 namespace {
@@ -32,9 +30,9 @@ class JobTask : public Task {
   Job* job() override { return &job_; }
   Result result() override { return result_of(job_); }
 
-  Image frame() override {
+  std::variant<Image, FilterBank> preview() override {
     if constexpr (std::is_same_v<Kind, Training>) {
-      return sheet(draw_bank(job_.bank()));
+      return job_.bank();
     } else if constexpr (std::is_same_v<Kind, Synthesis>) {
       return displayable(job_.image(), job_.map());
     } else {
@@ -82,7 +80,8 @@ Result convert(const Order& order) {
   });
   Json settings = lowdim::settings_of(options.fields(), order.machine);
   settings.erase("simd");
-  image.record = output.format ? image_record(settings, {}) : "";
+  // A result that is only being written keeps the record of how it was made.
+  if (output.format && image.record.empty()) image.record = image_record(settings, {});
   ConvertReport report{image.width, image.height, image.channels, image.depth};
   return {std::move(image), to_json(report.fields()), std::move(notices)};
 }

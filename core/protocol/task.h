@@ -46,8 +46,8 @@ class Task {
 
   virtual Result result() = 0;
 
-  // A picture of how far the job is, with values from 0 to 1.
-  virtual Image frame() { return {}; }
+  // How far a job is: a bank, or a picture with values from 0 to 1.
+  virtual std::variant<Image, FilterBank> preview() { return {}; }
 
   // A synthesis's target.
   virtual const Map* target() const { return nullptr; }

@@ -87,7 +87,9 @@ class Frames {
 
   void save() const {
     if (folder_.empty()) return;
-    Image frame = task_.frame();
+    auto preview = task_.preview();
+    const auto* bank = std::get_if<FilterBank>(&preview);
+    Image frame = bank ? sheet(draw_bank(*bank)) : std::get<Image>(std::move(preview));
     frame.record = record_;
     write_file(path(), write_image(std::move(frame), {.depth = Depth::k8}));
   }

@@ -19,6 +19,7 @@ from reference import oracle
 from support import PHOTOS, ROOT, ProgramTest, builtin_filters, photo
 
 GREY = photo("camera", 40, 48).astype(np.float32)
+GREY[0, 0] = 0  # A synthesis stays within its source's range, and one test dims a map.
 COLOUR = photo("coffee", 32, 40, grey=False).astype(np.float32)
 
 
@@ -67,13 +68,14 @@ class Jobs(ProgramTest):
             np.testing.assert_allclose(lowdim.read_image(array), COLOUR, atol=1e-6)
 
     def test_a_map_is_changed_in_place_and_pickles_and_draws_itself(self):
+        dimmed = lowdim.analyze(GREY)
+        dimmed.covariance *= 0.64
+        result = lowdim.synthesize(dimmed)
+        self.assertAlmostEqual(result.image.mean() / GREY.mean(), 0.8, delta=0.01)
         target = lowdim.analyze(GREY, window=32)
         for array in target.arrays.values():
-            array *= 0.64
+            array[0] = array[1]
         target = pickle.loads(pickle.dumps(target))
-        self.assertAlmostEqual(
-            lowdim.synthesize(target, steps=60).image.mean() / GREY.mean(), 0.8, delta=0.02
-        )
         target.save(self.folder / "map.npz")
         for name, array in target.arrays.items():
             np.testing.assert_array_equal(self.load("map.npz")[name], array)
@@ -128,7 +130,7 @@ class Jobs(ProgramTest):
 
     def test_the_example_and_the_manual(self):
         with mock.patch.object(sys, "argv", ["", str(PHOTOS / "camera.png"), str(self.folder)]):
-            found = runpy.run_path(ROOT / "examples/stimuli.py")
+            found = runpy.run_path(str(ROOT / "examples/stimuli.py"))
         self.assertLess(found["loss"], 0.1 * found["wanted"].abs().mean())
         self.assertNotEqual(self.bytes("seed0.png"), self.bytes("seed1.png"))
         self.save("photo.jpg", photo("coffee", 64, 64, grey=False))

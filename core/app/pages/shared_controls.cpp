@@ -38,7 +38,8 @@ Control image_control() {
 }
 
 Control window_control() {
-  return {"window", "Window", kSlider, stops({4, 6, 8, 12, 16, 24, 32, 48, 64}, " px")};
+  return {"window", "Window", kSlider,
+          stops({4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256}, " px")};
 }
 
 Control stride_control() {

@@ -93,6 +93,8 @@ Preset figure(std::string_view label, std::string window, std::string stride, bo
            {"statistic", "covariance"},
            {"bank", ""},
            {"layers", ""},
+           {"scales", ""},
+           {"scaling", ""},
            {"grey", "true"},
            {"threshold", ""},
            {"adaptive", ""},
@@ -134,6 +136,8 @@ Page synthesize_page() {
                      kChoice,
                      {{"covariance", "Covariances"}, {"variance", "Variances"}}}),
            advanced(switch_control("rival", "Show the other beside it")),
+           advanced(
+               {"scales", "Scales", kSlider, optional_stops("by the window", {1, 2, 3, 4, 5})}),
            advanced(bank_control()),
            advanced({"layers", "Layers", kChoice, {{"", "The map"}, {"2", "The map of the map"}}}),
            advanced({"method",

@@ -147,6 +147,10 @@ def analyze(
     layers: int | None = None,
     window: int | None = None,
     stride: int | None = None,
+    scales: int | None = None,
+    scaling: float | None = None,
+    fixation: str | tuple[float, float] | None = None,
+    fovea: float | None = None,
     statistic: Literal["covariance", "variance"] | None = None,
     log_intensity: bool | None = None,
     simd: str | None = None,
@@ -158,11 +162,15 @@ def analyze(
     grey: Use the luma of a colour image. Default: false.
     crop: Read only the rectangle WxH+X+Y. Default: all.
     max_size: Scale down until no side is longer. Default: off.
-    bank: The first layer's bank: a file, or 4, 7, 10 or 12. Default: 4; 10 for variance.
+    bank: The first layer's bank: a file, or 4, 7, 10 or 12. Default: 4; 7 with scaling; 10 for variance.
     second_bank: The second layer's bank, likewise. Default: one learned on maps.
     layers: With 2, take the map of the map. Default: 1.
     window: Side of each window, in pixels. Default: 16.
-    stride: Distance between windows, at most their side. Default: 4.
+    stride: Distance between windows, at most their side. Default: a quarter of the window, down to a power of two.
+    scales: Sizes of the image to measure, each half the last. Default: 1 up to a window of 24, and one more for each doubling; 4 with scaling.
+    scaling: Foveated windows, each this many times as long as its distance from the fixation (try 0.5). Default: off.
+    fixation: The point of gaze, in pixels from the top left. Default: the centre.
+    fovea: Keep the original within this many pixels of the fixation. Default: 1/20 of the shorter side.
     statistic: Whole matrices, or only their diagonals. Default: covariance.
     log_intensity: Measure the logarithm of the image. Default: as the bank was learned.
     threads: Threads to use, or 0 for one on each core. Default: 0.
@@ -178,6 +186,10 @@ def analyze(
         "layers": ("integer", layers),
         "window": ("integer", window),
         "stride": ("integer", stride),
+        "scales": ("integer", scales),
+        "scaling": ("number", scaling),
+        "fixation": ("point", fixation),
+        "fovea": ("number", fovea),
         "statistic": ("choice", statistic),
         "log_intensity": ("switch", log_intensity),
         "simd": ("text", simd),
@@ -230,6 +242,10 @@ def synthesize(
     layers: int | None = None,
     window: int | None = None,
     stride: int | None = None,
+    scales: int | None = None,
+    scaling: float | None = None,
+    fixation: str | tuple[float, float] | None = None,
+    fovea: float | None = None,
     statistic: Literal["covariance", "variance"] | None = None,
     log_intensity: bool | None = None,
     threshold: float | None = None,
@@ -254,11 +270,15 @@ def synthesize(
     grey: Use the luma of a colour image. Default: false.
     crop: Read only the rectangle WxH+X+Y. Default: all.
     max_size: Scale down until no side is longer. Default: off.
-    bank: The first layer's bank: a file, or 4, 7, 10 or 12. Default: 4; 10 for variance.
+    bank: The first layer's bank: a file, or 4, 7, 10 or 12. Default: 4; 7 with scaling; 10 for variance.
     second_bank: The second layer's bank, likewise. Default: one learned on maps.
     layers: With 2, take the map of the map. Default: 1.
     window: Side of each window, in pixels. Default: 16.
-    stride: Distance between windows, at most their side. Default: 4.
+    stride: Distance between windows, at most their side. Default: a quarter of the window, down to a power of two.
+    scales: Sizes of the image to measure, each half the last. Default: 1 up to a window of 24, and one more for each doubling; 4 with scaling.
+    scaling: Foveated windows, each this many times as long as its distance from the fixation (try 0.5). Default: off.
+    fixation: The point of gaze, in pixels from the top left. Default: the centre.
+    fovea: Keep the original within this many pixels of the fixation. Default: 1/20 of the shorter side.
     statistic: Whole matrices, or only their diagonals. Default: covariance.
     log_intensity: Measure the logarithm of the image. Default: as the bank was learned.
     threshold: Zero the eigenvalues below this (try 3e-4). Default: off.
@@ -287,6 +307,10 @@ def synthesize(
         "layers": ("integer", layers),
         "window": ("integer", window),
         "stride": ("integer", stride),
+        "scales": ("integer", scales),
+        "scaling": ("number", scaling),
+        "fixation": ("point", fixation),
+        "fovea": ("number", fovea),
         "statistic": ("choice", statistic),
         "log_intensity": ("switch", log_intensity),
         "threshold": ("number", threshold),
