@@ -165,9 +165,12 @@ WhiteNoise measure_white_noise(std::span<const NoiseSample> samples,
     }
     white = least(white, 12 + white.size() / 50,
                   [](const auto& at) { return at.channels[0].low + at.channels[0].middle; });
-    // The steeper their spectrum, the more of even this is detail.
+    // The steeper their spectrum, the more of even this is detail, unless it levels off at the top.
     belief =
         std::min(1.0F, square(2.5F * square(amplitude_ratio(white, &Bands::fine, &Bands::low))));
+    const float top_slope = amplitude_ratio(white, &Bands::fine, &Bands::finest);
+    const float level = std::min(1.0F, amplitude_ratio(white, &Bands::fine, &Bands::middle));
+    belief = std::max(belief, level * ramp(top_slope, 1.15F, 1.08F));
     knots.push_back({0, belief * median_bands(white, &Bands::fine)[0]});
   }
   // The variance of photon counts goes on rising past the brightest square.
