@@ -57,7 +57,8 @@ class Noise(ProgramTest):
     def test_unequal_channels_and_a_noisy_jpeg_need_no_sigma(self):
         clean = photo("astronaut", 192, 192, grey=False)
         unequal = self.save("unequal.png", white(clean, np.array([8, 4, 24])).clip(0, 1))
-        for name, margin in ((unequal, 1.5), (self.save("x.jpg", white(clean, 15).clip(0, 1)), -0.3)):
+        jpeg = self.save("x.jpg", white(clean, 15).clip(0, 1))
+        for name, margin in ((unequal, 1.5), (jpeg, -0.3)):
             measured, given = (self.denoise(name, *more)[0] for more in ([], ["--sigma", 15]))
             self.assertGreater(psnr(measured, clean), psnr(given, clean) + margin)
 
