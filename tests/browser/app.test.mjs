@@ -38,7 +38,7 @@ test("a photograph emerges on threads, and then nothing is drawn", async (t) => 
   assert.equal((await app.state()).frames, frames);
 
   await app.click("preset-0");
-  const fine = await app.done({ window: "8", stride: "2" });
+  const fine = await app.done({ window: "8" });
   assert.ok(fine.numbers.relative_error < last.numbers.relative_error);
   await app.click("preset-3");
   const { numbers } = await app.done({ rival: "true" });

@@ -133,7 +133,6 @@ Page edit_page() {
                    {"grey", "true"},
                    {"max-size", "384"},
                    {"window", "8"},
-                   {"stride", "2"},
                    {"threshold", "0.0003"},
                    {"steps", "600"},
                    {"slow-motion", "false"},

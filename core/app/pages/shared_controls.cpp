@@ -43,7 +43,7 @@ Control window_control() {
 }
 
 Control stride_control() {
-  Control control{"stride", "Stride", kSlider, stops({1, 2, 3, 4, 6, 8, 12, 16}, " px")};
+  Control control{"stride", "Stride", kSlider, stops({1, 2, 3, 4, 6, 8, 12, 16, 32, 64}, " px")};
   control.stops.insert(control.stops.begin(), {"", "Usual"});
   return control;
 }

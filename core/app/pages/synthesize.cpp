@@ -85,10 +85,10 @@ std::string_view remark(const Settings& settings) {
   return "";
 }
 
-Preset figure(std::string_view label, std::string window, std::string stride, bool control) {
+Preset figure(std::string_view label, std::string window, bool control) {
   return {label,
           {{"window", std::move(window)},
-           {"stride", std::move(stride)},
+           {"stride", ""},
            {"rival", control ? "true" : "false"},
            {"statistic", "covariance"},
            {"bank", ""},
@@ -118,9 +118,9 @@ Page synthesize_page() {
       .options = protocol::defaults_of<protocol::SynthesizeOptions>,
       .defaults =
           {{"image", "chelsea"}, {"grey", "true"}, {"max-size", "384"}, {"x", "38"}, {"y", "30"}},
-      .presets = {figure("Fig. 6: fine", "8", "2", false), figure("Medium", "16", "4", false),
-                  figure("Coarse", "24", "4", false),
-                  figure("Fig. 7: against variances alone", "16", "4", true)},
+      .presets = {figure("Fig. 6: fine", "8", false), figure("Medium", "16", false),
+                  figure("Coarse", "24", false),
+                  figure("Fig. 7: against variances alone", "16", true)},
       .controls =
           {image_control(),
            window_control(),
