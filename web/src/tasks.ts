@@ -228,8 +228,10 @@ export interface DenoiseOptions extends RunOptions {
   crop?: string;
   /** Scale down until no side is longer. Default: off. */
   maxSize?: number;
-  /** Standard deviation of the noise, in 8-bit levels. Default: estimated. */
+  /** Take the noise as white, with this standard deviation in 8-bit levels. Default: measured. */
   sigma?: number;
+  /** Remove this many times the noise. Default: 1. */
+  strength?: number;
   /** Bits in each sample of the output. Default: the source's. */
   depth?: "8" | "16" | "float" | 8 | 16;
   /** The kind of file that the result is for. Default: one that holds it. */
@@ -243,7 +245,9 @@ export interface DenoiseReport {
   steps: number;
   /** Why the job ended. */
   stop_reason: "matched" | "no longer improving" | "out of steps" | "interrupted" | "finished" | "stuck";
-  /** The noise that was removed, in 8-bit levels. */
+  /** The kind of noise that was found, or given. */
+  noise: "none" | "white" | "correlated";
+  /** Its standard deviation, in 8-bit levels. */
   sigma: number;
   /** Whether that was estimated, and not given. */
   sigma_estimated: boolean;
@@ -313,6 +317,8 @@ export interface TextureReport {
   scales: number;
   /** The count of distinct numbers in the statistics. */
   measurements: number;
+  /** How far its statistics are from the source's, as a share of theirs. */
+  mismatch: number;
   /** The result's mean. */
   mean: number;
   /** The standard deviation of all its samples, not divided by the mean. */

@@ -49,7 +49,8 @@ class DenoiseReport(TypedDict):
     seconds: float  # The time taken, without reading and writing files.
     steps: int  # How many steps were taken.
     stop_reason: Literal["matched", "no longer improving", "out of steps", "interrupted", "finished", "stuck"]  # Why the job ended.
-    sigma: float  # The noise that was removed, in 8-bit levels.
+    noise: Literal["none", "white", "correlated"]  # The kind of noise that was found, or given.
+    sigma: float  # Its standard deviation, in 8-bit levels.
     sigma_estimated: bool  # Whether that was estimated, and not given.
 
 
@@ -65,6 +66,7 @@ class TextureReport(TypedDict):
     stop_reason: Literal["matched", "no longer improving", "out of steps", "interrupted", "finished", "stuck"]  # Why the job ended.
     scales: int  # How many sizes the source was measured at.
     measurements: int  # The count of distinct numbers in the statistics.
+    mismatch: float  # How far its statistics are from the source's, as a share of theirs.
     mean: float  # The result's mean.
     rms_contrast: float  # The standard deviation of all its samples, not divided by the mean.
 
@@ -338,6 +340,7 @@ def denoise(
     crop: str | None = None,
     max_size: int | None = None,
     sigma: float | None = None,
+    strength: float | None = None,
     depth: Literal[8, 16, "float"] | None = None,
     format: Literal["png", "tif", "npy"] | None = None,
     simd: str | None = None,
@@ -349,7 +352,8 @@ def denoise(
     grey: Use the luma of a colour image. Default: false.
     crop: Read only the rectangle WxH+X+Y. Default: all.
     max_size: Scale down until no side is longer. Default: off.
-    sigma: Standard deviation of the noise, in 8-bit levels. Default: estimated.
+    sigma: Take the noise as white, with this standard deviation in 8-bit levels. Default: measured.
+    strength: Remove this many times the noise. Default: 1.
     depth: Bits in each sample of the output. Default: the source's.
     format: The kind of file that the result is for. Default: one that holds it.
     threads: Threads to use, or 0 for one on each core. Default: 0.
@@ -361,6 +365,7 @@ def denoise(
         "crop": ("rectangle", crop),
         "max_size": ("integer", max_size),
         "sigma": ("number", sigma),
+        "strength": ("number", strength),
         "depth": ("choice", depth),
         "format": ("choice", format),
         "simd": ("text", simd),
