@@ -221,11 +221,10 @@ need_browser() {
 need_other_browsers() { if on_debian; then need_packages firefox-esr webkit2gtk-driver; fi; }
 
 # Sets $python to an interpreter with NumPy and Pillow, for the oracle.
-need_python() {
-  need_packages python3-numpy python3-pil
-  if has apt-get; then python=/usr/bin/python3; else python=python3; fi
-  export LOWDIM_PYTHON=$python
-}
+# The tests' interpreter is named at once, because any command may be the one that configures them.
+if has apt-get; then python=/usr/bin/python3; else python=python3; fi
+export LOWDIM_PYTHON=$python
+need_python() { need_packages python3-numpy python3-pil; }
 
 # Sets $pytorch to an interpreter with PyTorch, and with what builds and checks the Python package.
 need_pytorch() {

@@ -23,7 +23,9 @@ lowdim_optimize(-Oz error format io/exif io/json io/np* io/tiff* jobs/* model/mo
 lowdim_optimize(-Os compute/simd image/noise image/transparency
   io/bmp io/codecs io/export io/jpeg* io/metadata io/png io/pnm io/webp io/zip
   learning/bank_learner learning/exact_terms learning/gradient_scaling learning/training_set
-  model/coarse_map model/edits model/map_array synthesis/synthesis* texture/texture_*)
+  compute/foveated_plan compute/foveated_windows denoise/noise_model denoise/noise_spectrum
+  model/edits model/fovea model/map_array model/map_layout model/map_pyramid model/map_stack
+  synthesis/synthesis* texture/texture_*)
 
 # Told of vectors, xxHash would emulate ARM's, through a header that does not compile as C++ there.
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/core/src/jobs/records.cpp TARGET_DIRECTORY lowdim
