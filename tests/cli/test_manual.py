@@ -44,7 +44,7 @@ class Manual(ProgramTest):
         self.assertEqual(result.returncode, 0, result.stderr)
 
     def test_code(self):
-        """./dev is what runs the tests, and tests/install follows the CMake recipes."""
+        """./dev runs the tests; tests/install follows the CMake recipes, tests/python its page."""
         (self.folder / "photos").mkdir()
         self.save("photos/one.png", photo("camera", 64, 64))
         self.save("photo.jpg", photo("coffee", 64, 80, grey=False))
@@ -58,7 +58,7 @@ class Manual(ProgramTest):
             export -f lowdim
         """
         cluster = {"SLURM_ARRAY_TASK_ID": "1", "SLURM_CPUS_PER_TASK": "2", "SHELL": "/bin/bash"}
-        pages = [page for page in PAGES if page.stem not in ("building", "embedding")]
+        pages = [page for page in PAGES if page.stem not in ("building", "embedding", "python")]
         text = "".join(page.read_text() for page in pages).replace("./dev cli ", "lowdim ")
         text = re.sub(r"^(./dev|git) .*\n", "", text, flags=re.M)
         for language, code in re.findall(r"```(sh|python)\n(.*?)```", text, re.S):
