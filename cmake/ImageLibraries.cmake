@@ -7,7 +7,18 @@ target_compile_definitions(lowdim_zlib PRIVATE NOCRYPT NOUNCRYPT)
 
 lowdim_dependency(png INCLUDE .
   SOURCES png.c pngerror.c pngget.c pngmem.c pngpread.c pngr*.c pngset.c pngtrans.c pngw*.c)
-configure_file(${png_SOURCE_DIR}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
+block()
+  # The conversions and chunks that lowdim never asks for would only add to the page's download.
+  set(unused "SIMPLIFIED_[A-Z_]+" "PROGRESSIVE_READ" "CONVERT_tIME" "TIME_RFC1123"
+    "READ_(ALPHA_MODE|BACKGROUND|GAMMA|QUANTIZE|RGB_TO_GRAY|GRAY_TO_RGB|EXPAND_16|S[A-Z]+_16_TO_8)"
+    "(READ|WRITE)_(BGR|FILLER|INVERT|INVERT_ALPHA|PACKSWAP|SHIFT|SWAP_ALPHA)"
+    "(READ_|WRITE_)?(bKGD|cHRM|cICP|cLLI|hIST|mDCV|oFFs|pCAL|sBIT|sCAL|sPLT|tIME)")
+  file(READ ${png_SOURCE_DIR}/scripts/pnglibconf.h.prebuilt features)
+  foreach(pattern IN LISTS unused)
+    string(REGEX REPLACE "#define PNG_${pattern}_SUPPORTED" "" features "${features}")
+  endforeach()
+  file(CONFIGURE OUTPUT png/pnglibconf.h CONTENT "${features}" @ONLY)
+endblock()
 target_include_directories(lowdim_png SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/png>)
 target_compile_definitions(lowdim_png PRIVATE PNG_ARM_NEON_OPT=0)
 target_link_libraries(lowdim_png PUBLIC lowdim_zlib)
@@ -34,6 +45,15 @@ block()
   string(REGEX MATCHALL "j1[26]init_[a-z0-9_]+" deep_entries "${declarations}")
   list(TRANSFORM deep_entries REPLACE "^j1[26](.+)" "\\0=j\\1")
   target_compile_definitions(lowdim_jpeg PRIVATE ${deep_entries})
+
+  # Nothing asks for a palette or for plain upsampling, or writes a progressive or lossless file.
+  # These calls are never reached, and with another name their code is not linked.
+  set_property(SOURCE ${jpeg_SOURCE_DIR}/src/jdmaster.c PROPERTY COMPILE_DEFINITIONS
+    jinit_1pass_quantizer=jinit_upsampler jinit_2pass_quantizer=jinit_upsampler
+    jinit_merged_upsampler=jinit_upsampler)
+  set_property(SOURCE ${jpeg_SOURCE_DIR}/src/jcinit.c PROPERTY COMPILE_DEFINITIONS
+    jinit_phuff_encoder=jinit_huff_encoder jinit_lhuff_encoder=jinit_huff_encoder
+    jinit_lossless_compressor=jinit_forward_dct jinit_c_diff_controller=jinit_c_coef_controller)
 endblock()
 target_include_directories(lowdim_jpeg SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/jpeg>)
 target_compile_definitions(lowdim_jpeg PRIVATE NO_GETENV NO_PUTENV)

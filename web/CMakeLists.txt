@@ -4,6 +4,9 @@
 foreach(name engine protocol jpeg png tiff webp)
   target_compile_options(lowdim_${name} PRIVATE -Oz)
 endforeach()
+foreach(name engine protocol views)
+  target_compile_options(lowdim_${name} PRIVATE -flto)
+endforeach()
 target_compile_options(lowdim_views PRIVATE -Os)
 target_compile_options(lowdim_zlib PRIVATE -Os)
 target_compile_definitions(lowdim_zlib PRIVATE DYNAMIC_CRC_TABLE)
@@ -11,6 +14,8 @@ target_compile_definitions(lowdim_zlib PRIVATE DYNAMIC_CRC_TABLE)
 # For core/src/format.cpp.
 lowdim_dependency(fmt INCLUDE include)
 target_compile_definitions(lowdim_fmt INTERFACE FMT_HEADER_ONLY FMT_USE_LOCALE=0)
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/core/src/format.cpp TARGET_DIRECTORY lowdim
+  APPEND PROPERTY COMPILE_DEFINITIONS FMT_BUILTIN_TYPES=0 FMT_OPTIMIZE_SIZE=2)
 target_link_libraries(lowdim PRIVATE lowdim_fmt)
 
 function(lowdim_optimize level)
@@ -18,8 +23,10 @@ function(lowdim_optimize level)
   file(GLOB sources ${ARGN})
   set_property(SOURCE ${sources} TARGET_DIRECTORY lowdim APPEND PROPERTY COMPILE_OPTIONS ${level})
 endfunction()
-lowdim_optimize(-Oz error format io/exif io/json io/np* io/tiff* jobs/* model/model_files
-  optimize/checkpoint optimize/solver optimize/state)
+lowdim_optimize("-Oz;-flto" error format io/exif io/json io/np* io/tiff* jobs/* model/model_files
+  optimize/checkpoint optimize/state)
+# Under -flto the linker takes Solver::identity to have two signatures in these.
+lowdim_optimize("-Oz;-fno-lto" jobs/denoise optimize/solver)
 lowdim_optimize(-Os compute/simd image/noise image/transparency
   io/bmp io/codecs io/export io/jpeg* io/metadata io/png io/pnm io/webp io/zip
   learning/bank_learner learning/exact_terms learning/gradient_scaling learning/training_set
@@ -48,7 +55,7 @@ foreach(name engine engine-threads)
   add_executable(lowdim_web_${name})
   set_target_properties(lowdim_web_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(lowdim_web_${name} PRIVATE lowdim_web_bindings)
-  target_link_options(lowdim_web_${name} PRIVATE -sENVIRONMENT=web,worker,node)
+  target_link_options(lowdim_web_${name} PRIVATE -Oz -sENVIRONMENT=web,worker,node)
 endforeach()
 # A thread cannot start while its maker is busy, so all are started with the module.
 target_link_options(lowdim_web_engine-threads PRIVATE -pthread -sPTHREAD_POOL_SIZE=Module.helpers)

@@ -7,19 +7,28 @@ process.chdir(`${import.meta.dirname}/..`);
 const site = "build/web/site";
 rmSync(site, { recursive: true, force: true });
 
-await build({
-  entryPoints: ["lowdim", "worker", "app", "embed"].map((name) => `web/src/${name}.ts`),
-  outdir: site,
-  bundle: true,
-  format: "esm",
-  target: "es2022",
-  // White space stays, and with it the comments that tell bundlers which imports to leave alone.
-  minifySyntax: true,
-});
+const bundle = (names, options) =>
+  build({
+    entryPoints: names.map((name) => `web/src/${name}.ts`),
+    outdir: site,
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    ...options,
+  });
+// White space stays, and with it the comments that tell bundlers which imports to leave alone.
+await bundle(["lowdim", "worker"], { minifySyntax: true });
+await bundle(["app", "embed"], { minify: true, keepNames: true });
 
 execFileSync("node_modules/.bin/tsc", ["-p", "web/tsconfig.types.json"], { stdio: "inherit" });
 
-for (const name of globSync("{engine,interface}*.{js,wasm}", { cwd: "build/web/bin" })) {
+// Emscripten's own scripts are loaded by their addresses, so no bundler reads them.
+await build({
+  entryPoints: globSync("build/web/bin/{engine,interface}*.js"),
+  outdir: site,
+  minify: true,
+});
+for (const name of globSync("{engine,interface}*.wasm", { cwd: "build/web/bin" })) {
   cpSync(`build/web/bin/${name}`, `${site}/${name}`);
 }
 cpSync("web/pages", site, { recursive: true });

@@ -180,17 +180,17 @@ Json settings_of(const TaskKind& kind, const Order& order) {
   return settings;
 }
 
-std::optional<std::string> filters_checksum(const TaskKind& kind, const Arguments& arguments) {
+std::optional<std::string> filters_checksum(const TaskKind& kind, const Arguments& options) {
   if (!find_field(kind.options(), "second_bank")) return std::nullopt;
   Banks banks;
   if (kind.name == "texture") {
-    const auto options = parse<TextureOptions>(arguments);
-    banks = choose_banks(options.bank, options.second_bank, options.layers.value_or(2),
+    const auto parsed = parse<TextureOptions>(options);
+    banks = choose_banks(parsed.bank, parsed.second_bank, parsed.layers.value_or(2),
                          texture_banks().first);
   } else {
-    auto options = std::get<MapOptions>(parse<SynthesizeOptions>(arguments).parts);
-    check_windows(options);
-    banks = banks_for(options);
+    auto parsed = std::get<MapOptions>(parse<SynthesizeOptions>(options).parts);
+    check_windows(parsed);
+    banks = banks_for(parsed);
   }
   if (banks.second) banks.first.taps.append_range(banks.second->taps);
   return checksum(bytes_of(banks.first.taps));

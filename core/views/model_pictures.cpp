@@ -59,18 +59,18 @@ Image draw_bank(const FilterBank& bank) {
        draw_filters(compute, bank, kFilterSide, columns)});
 }
 
-Image draw_map(const Machine& machine, const Map& shown) {
+Image draw_map(const Machine& machine, const Map& map) {
   Compute& compute = machine.compute();
-  const CovarianceMap& map = shown.model();
-  const MapSource& source = map.source;
-  const std::vector<Image> eigenvalues = eigenvalue_images(compute, map);
+  const CovarianceMap& model = map.model();
+  const MapSource& source = model.source;
+  const std::vector<Image> eigenvalues = eigenvalue_images(compute, model);
   const int order = static_cast<int>(eigenvalues.size());
   const Image dimensionality =
       fitted(heat_colours(local_dimensionality(eigenvalues), 1, static_cast<float>(order - 1)),
              kPanelSide);
   const int side = std::max(dimensionality.width, dimensionality.height);
   const Image level = displayable(
-      shrink_to_fit(luminance(map), std::max(eigenvalues[0].width, eigenvalues[0].height)),
+      shrink_to_fit(luminance(model), std::max(eigenvalues[0].width, eigenvalues[0].height)),
       source.least + source.offset, source.greatest + source.offset);
 
   std::vector<Image> panels{
@@ -81,12 +81,12 @@ Image draw_map(const Machine& machine, const Map& shown) {
                                formatted("Eigenvalue {}", i + 1)));
   }
   return stacked(
-      {heading(formatted("The {}{} map of a {}×{} image", map.banks.second ? "two-layer " : "",
-                         kStatisticNames[static_cast<int>(map.settings.statistic)], source.width,
+      {heading(formatted("The {}{} map of a {}×{} image", model.banks.second ? "two-layer " : "",
+                         kStatisticNames[static_cast<int>(model.settings.statistic)], source.width,
                          source.height)),
        caption(
            formatted("{}, {} measurements. Eigenvalues run from 1e-6 (dark) to 1, on a log scale.",
-                     describe_windows(map.settings), map.measurements())),
+                     describe_windows(model.settings), model.measurements())),
        grid(panels, order <= 4 ? 3 : 4)});
 }
 

@@ -141,7 +141,7 @@ test("texture: a second layer changes the sample, and a second source is mixed i
   await app.click("copy-command");
   assert.match(
     await app.page.evaluate(() => navigator.clipboard.readText()),
-    /^lowdim texture \S+brick.png --mix-with \S+gravel.png .*--mix 1/,
+    /^lowdim texture \S+brick.png .*--mix 1 --mix-with \S+gravel.png /,
   );
 });
 

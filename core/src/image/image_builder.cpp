@@ -67,7 +67,7 @@ ImageBuilder::ImageBuilder(const StoredImage& stored, const Reading& reading)
   const auto width = static_cast<int>(stored.width);
   const auto height = static_cast<int>(stored.height);
   const Orientation orientation(stored.orientation);
-  if (reading.header_only) throw stored;  // NOLINT(*-throw-by-value-*, *-exception-baseclass)
+  if (reading.header_only) throw StoredImage(stored);
   const Size whole = stored.upright_size();
   const Rectangle upright = reading.crop.value_or(Rectangle{0, 0, whole.width, whole.height});
   check_crop(upright, whole.width, whole.height);

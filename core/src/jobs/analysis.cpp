@@ -260,6 +260,7 @@ MapOperator::MapOperator(Size size, int channels, MapOptions options, const Mach
   check_image_size(size.width, size.height);
   const MapLayout layout = layout_for(options, banks, size, channels);
   require_map_memory(machine.compute(), banks, layout);
+  // NOLINTNEXTLINE(modernize-make-unique): this way the pyramid is built in place.
   state_.reset(new State{machine, layout, map_arrays(banks, layout),
                          MapPyramid(machine.compute(), banks, layout, 1),
                          MapPyramid::fields(banks, layout)});
