@@ -58,7 +58,7 @@ nb::object from_json(const Json& json) {
     for (const Json& item : json) list.append(from_json(item));
     return list;
   }
-  const nb::dict dictionary;
+  nb::dict dictionary;
   for (const auto& [key, value] : json.items()) dictionary[key.c_str()] = from_json(value);
   return dictionary;
 }

@@ -277,7 +277,7 @@ test("on a phone, a finger taps, drags and scrolls, and nothing is cut off", asy
   const scrolled = await app.idle();
   assert.ok(scrolled.regions.window[1] < regions.window[1] - 250);
   assert.deepEqual(scrolled.settings, (await app.done()).settings);
-  await swipe(app.page, await app.place("window"), await app.place("window", 0.25));
+  await swipe(app.page, await app.place("window"), await app.place("window", 0.18));
   await app.done({ window: "8" });
   await app.page.touchscreen.tap(...(await app.place("image=camera")));
   await app.done({ image: "camera" });

@@ -106,6 +106,7 @@ TEST_CASE("the gradient through all scales is the map's, and the same on any num
     const std::vector<float> pixels = normal(layout.values(), 2);
     std::vector<MatrixField> map = MapPyramid::fields(banks, layout);
     std::vector<MatrixField> slopes;
+    slopes.reserve(map.size());
     for (const MatrixField& field : map) {
       slopes.push_back(field_of(field.shape(), normal(flattened(field).size(), slopes.size())));
     }

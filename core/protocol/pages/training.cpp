@@ -25,6 +25,7 @@ class TrainingPage : public Page {
     }
     options.reading.grey = true;
     std::vector<Image> images;
+    images.reserve(order.inputs.size());
     for (Notices told; const Input& input : order.inputs) {
       images.push_back(open_picture(std::get<File>(input), options.reading, machine_, told));
     }
