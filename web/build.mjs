@@ -7,6 +7,7 @@ process.chdir(`${import.meta.dirname}/..`);
 const site = "build/web/site";
 rmSync(site, { recursive: true, force: true });
 
+/** @type {(names: string[], options: import("esbuild").BuildOptions) => Promise<unknown>} */
 const bundle = (names, options) =>
   build({
     entryPoints: names.map((name) => `web/src/${name}.ts`),
