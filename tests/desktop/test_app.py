@@ -101,6 +101,14 @@ class AppTest(ProgramTest):
         area = (*self.place(name, 0, 0), *self.place(name, 1, 1))
         return np.asarray(ImageGrab.grab(area, xdisplay=self.display).convert("L"), float).ravel()
 
+    def test_the_typed_extension_chooses_the_format(self):
+        self.start(*QUICK)
+        self.done()
+        (self.folder / "answer").write_text("saved.tif\n")
+        self.click("save-image")
+        self.until(lambda state: state["notices"])
+        self.assertEqual(self.picture("saved.tif").format, "TIFF")
+
     def test_a_photograph_emerges_and_is_saved_and_then_nothing_is_drawn(self):
         self.start(*QUICK, "--autorun", "false")
         self.click("step")
