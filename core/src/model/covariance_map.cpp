@@ -7,7 +7,6 @@
 
 #include "compute/eigenvalues.h"
 #include "compute/field_distance.h"
-#include "image/transparency.h"
 #include "lowdim/error.h"
 #include "model/fovea.h"
 #include "model/luminance.h"
@@ -92,14 +91,13 @@ CovarianceMap analyze(Compute& compute, const Image& image, const Banks& banks,
   check_map_size(image.width, image.height);
   ImageStatistics range = statistics(image);
   if (!std::isfinite(range.deviation)) throw Error("the image holds NaN or infinity");
-  MapSource source{
-      .width = image.width,
-      .height = image.height,
-      .channels = image.channels,
-      .depth = image.depth,
-      .deviation = range.deviation,
-      .colours = image.metadata.colours(),
-      .alpha = is_cut_out(image) || image.depth == Depth::k8 ? image.alpha : std::vector<float>()};
+  MapSource source{.width = image.width,
+                   .height = image.height,
+                   .channels = image.channels,
+                   .depth = image.depth,
+                   .deviation = range.deviation,
+                   .colours = image.metadata.colours(),
+                   .alpha = image.alpha};
   if (logarithmic && range.least < 0) {
     throw Error("needs values of zero or more, and the image has {:g}", range.least)
         .with_option("log_intensity");
