@@ -26,7 +26,7 @@ class Textures(ProgramTest):
     def test_two_layers_give_patches_like_the_source_and_copy_none(self):
         source = photo("brick", 128, 128)
         one, two = (self.grow(source, "--layers", layers) for layers in (1, 2))
-        self.assertLess(nearest(two, source, 8).mean(), 0.8 * nearest(one, source, 8).mean())
+        self.assertLess(nearest(two, source, 8).mean(), 0.75 * nearest(one, source, 8).mean())
         self.assertGreater(nearest(two, source, 24).min(), 0.1)
         levels = [0.05, 0.25, 0.5, 0.75, 0.95]
         np.testing.assert_allclose(np.quantile(two, levels), np.quantile(source, levels), atol=0.02)
