@@ -255,7 +255,7 @@ for (const [what, words, before] of [
   [
     "the photograph",
     /could not be downloaded/,
-    (page) => page.route("**/*.png", (route) => route.abort()),
+    (page) => page.route("**/photos/*", (route) => route.abort()),
   ],
   [
     "the frame",
