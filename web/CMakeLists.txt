@@ -47,6 +47,13 @@ target_link_libraries(lowdim_values PUBLIC lowdim_engine embind)
 target_link_options(lowdim_values INTERFACE
   -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sMALLOC=emmalloc --no-entry)
 
+function(lowdim_pack name)
+  set(module ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name}.wasm)
+  add_custom_command(OUTPUT ${module}.xz DEPENDS lowdim_web_${name} Pack.cmake VERBATIM
+    COMMAND ${CMAKE_COMMAND} -Dmodule=${module} -P ${CMAKE_CURRENT_SOURCE_DIR}/Pack.cmake)
+  add_custom_target(lowdim_packed_${name} ALL DEPENDS ${module}.xz)
+endfunction()
+
 add_library(lowdim_web_bindings OBJECT bindings/engine.cpp)
 lowdim_compile_options(lowdim_web_bindings)
 target_compile_options(lowdim_web_bindings PRIVATE -Oz)
@@ -56,6 +63,7 @@ foreach(name engine engine-threads)
   set_target_properties(lowdim_web_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(lowdim_web_${name} PRIVATE lowdim_web_bindings)
   target_link_options(lowdim_web_${name} PRIVATE -Oz -sENVIRONMENT=web,worker,node)
+  lowdim_pack(${name})
 endforeach()
 # A thread cannot start while its maker is busy, so all are started with the module.
 target_link_options(lowdim_web_engine-threads PRIVATE -pthread -sPTHREAD_POOL_SIZE=Module.helpers)
@@ -71,6 +79,7 @@ if(LOWDIM_BUILD_APP)
   endforeach()
   target_link_libraries(lowdim_web_interface PRIVATE lowdim_app lowdim_values)
   target_link_options(lowdim_web_interface PRIVATE ${lowdim_interface_options} -sENVIRONMENT=web)
+  lowdim_pack(interface)
 endif()
 
 # The modules hold Emscripten's run-time and its C and C++ libraries.

@@ -29,7 +29,7 @@ await build({
   outdir: site,
   minify: true,
 });
-for (const name of globSync("{engine,interface}*.wasm", { cwd: "build/web/bin" })) {
+for (const name of globSync("{engine,interface}*.wasm.xz", { cwd: "build/web/bin" })) {
   cpSync(`build/web/bin/${name}`, `${site}/${name}`);
 }
 cpSync("web/pages", site, { recursive: true });

@@ -18,7 +18,6 @@ const types = new Map([
   [".html", "text/html; charset=utf-8"],
   [".js", "text/javascript"],
   [".css", "text/css"],
-  [".wasm", "application/wasm"],
   [".png", "image/png"],
   [".webp", "image/webp"],
   [".svg", "image/svg+xml"],

@@ -245,12 +245,12 @@ for (const [what, words, before] of [
   [
     "the interface",
     /could not be downloaded/,
-    (page) => page.route("**/interface.wasm", (route) => route.abort()),
+    (page) => page.route("**/interface.wasm.xz", (route) => route.abort()),
   ],
   [
     "the engine",
     /could not be loaded/,
-    (page) => page.route("**/engine.wasm", (route) => route.abort()),
+    (page) => page.route("**/engine.wasm.xz", (route) => route.abort()),
   ],
   [
     "the photograph",
@@ -279,7 +279,7 @@ test("the first live picture takes at most 1.2 MB gzipped", async (t) => {
     before: (p) => p.context().on("request", note),
   });
   await event(page, "ready");
-  assert.ok(paths.has("/engine.wasm"));
+  assert.ok(paths.has("/engine.wasm.xz"));
   const bytes = [...paths].reduce(
     (sum, path) => sum + gzipSync(readFileSync(site + path)).length,
     0,

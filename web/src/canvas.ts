@@ -3,6 +3,7 @@ import { Connection } from "./connection.js";
 import { photos } from "./files.js";
 import { download, hasSimd, messageOf } from "./platform.js";
 import { type Entries, embedCode, entriesOf, type State, writeHash } from "./state.js";
+import { downloadModule } from "./unpack.js";
 
 export interface NamedFile {
   name: string;
@@ -81,7 +82,7 @@ export class Canvas {
       // Left to Emscripten, a failed download would also throw where nothing can catch it.
       const [{ default: create }, wasmBinary] = await Promise.all([
         import(new URL("./interface.js", import.meta.url).href),
-        download(new URL("./interface.wasm", import.meta.url)),
+        downloadModule(new URL("./interface.wasm.xz", import.meta.url)),
       ]);
       const module = await create({ canvas: element, wasmBinary });
       canvas.program = new module.Interface(canvas.shell(), host.embedded);

@@ -5,11 +5,11 @@ export const workerScript = new URL("./worker.js", import.meta.url);
 export const engines = {
   plain: {
     script: new URL("./engine.js", import.meta.url),
-    binary: new URL("./engine.wasm", import.meta.url),
+    binary: new URL("./engine.wasm.xz", import.meta.url),
   },
   threaded: {
     script: new URL("./engine-threads.js", import.meta.url),
-    binary: new URL("./engine-threads.wasm", import.meta.url),
+    binary: new URL("./engine-threads.wasm.xz", import.meta.url),
   },
 };
 

@@ -7,15 +7,22 @@ export function nodeModule<Module>(name: string): Promise<Module> {
   return import(/* @vite-ignore */ /* webpackIgnore: true */ `node:${name}`);
 }
 
-export async function download(url: URL): Promise<Uint8Array<ArrayBuffer>> {
+type Bytes = ReadableStream<Uint8Array>;
+
+export async function download(
+  url: URL,
+  unpack = (bytes: Bytes) => bytes,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const read = async ({ body }: Response) =>
+    new Uint8Array(await new Response(body && unpack(body)).arrayBuffer());
   if (inNode && url.protocol === "file:") {
     const fs = await nodeModule<typeof import("node:fs/promises")>("fs/promises");
-    return new Uint8Array(await fs.readFile(url));
+    return read(new Response(await fs.readFile(url)));
   }
   try {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`status ${response.status}`);
-    return new Uint8Array(await response.arrayBuffer());
+    return await read(response);
   } catch (error) {
     throw new Error(`'${url}' could not be downloaded (${messageOf(error)})`);
   }

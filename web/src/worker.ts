@@ -1,5 +1,6 @@
 // Runs the engine. The first message says which; each later one is a request, and gets one reply.
-import { download, inNode, messageOf, nodeModule, workerAddress } from "./platform.js";
+import { inNode, messageOf, nodeModule, workerAddress } from "./platform.js";
+import { downloadModule } from "./unpack.js";
 
 export interface Setup {
   script: string;
@@ -21,7 +22,7 @@ const memoryLimit = 1.8e9;
 async function load({ script, binary, threads }: Setup): Promise<Engine> {
   const [{ default: create }, wasmBinary]: [{ default: Factory }, Uint8Array] = await Promise.all([
     import(/* @vite-ignore */ script),
-    download(new URL(binary)),
+    downloadModule(new URL(binary)),
   ]);
   const module = await create({
     wasmBinary,
