@@ -111,7 +111,7 @@ Image draw_mismatch(const Machine& machine, const Image& image, const Map& map) 
   const CovarianceMap& target = map.model();
   const Image windows = on_cells(
       target,
-      MapMismatch(compute, target.matrices).by_window(matrices_like(compute, image, target)[0]));
+      mismatch_by_window(compute, matrices_like(compute, image, target)[0], target.matrices));
   const Image shown = displayable(image, map);
   const Image heat = fitted(log_heat_colours(windows, 1e-4F, 1e-1F), 2 * kPanelSide);
   return stacked({heading("Where the map is unmatched"),

@@ -104,10 +104,13 @@ TEST_CASE("the windows' own mismatches make up the map's") {
   for_each_kind([](Compute& compute, const MatrixField::Shape& shape) {
     const MatrixField target = covariances(shape, 1);
     const MatrixField actual = covariances(shape, 500);
-    const MapMismatch mismatch(compute, target);
-    CHECK(std::sqrt(energy(mismatch.by_window(actual).values) / shape.cells()) ==
-          doctest::Approx(mismatch(actual)).scale(0).epsilon(1e-3));
-    CHECK(mismatch(target) == 0);
+    const MatrixField metric =
+        matrix_power(compute, target, -1, 1e-4 * std::pow(map_scale(target), 2));
+    CHECK(energy(mismatch_by_window(compute, actual, target).values) * shape.order * shape.order ==
+          doctest::Approx(whitened_distance(compute, actual, target, metric, nullptr))
+              .scale(0)
+              .epsilon(2e-3));
+    CHECK(energy(mismatch_by_window(compute, target, target).values) == 0);
   });
 }
 

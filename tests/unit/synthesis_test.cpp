@@ -147,6 +147,29 @@ TEST_CASE("a default run is matched in a few hundred steps, and from a near star
   }
 }
 
+TEST_CASE("a picture follows a moving one in a few steps, and leaves no trail") {
+  const Image scene = leaves(160, 64);
+  const auto frame = [&](int left) {
+    return read_image(scene, {.crop = Rectangle{left, 0, 80, 64}});
+  };
+  const SynthesisOptions options{.tolerance = 0.02};
+  Synthesis job(lowdim::analyze(frame(0)), options);
+  job.run();
+  for (int left = 8; left <= 80; left += 8) {
+    job.set_target(lowdim::analyze(frame(left)));
+    job.run();
+    CHECK(job.progress().stop_reason == StopReason::kMatched);
+    CHECK(job.progress().steps < 60);
+  }
+  const Image afresh = lowdim::synthesize(job.map(), options).image;
+  CHECK(relative_error(job.image(), frame(80)) < 1.1 * relative_error(afresh, frame(80)));
+
+  const Image settled = job.image();
+  job.set_target(job.map());
+  CHECK(job.done());
+  CHECK(relative_error(job.image(), settled) < 1e-6);
+}
+
 TEST_CASE("a picture on a pedestal comes out as well as without it") {
   Compute compute(2);
   const Image image = leaves(64, 56);

@@ -162,7 +162,11 @@ void Synthesis::set_target(const Map& map) {
                 job.map->size().height, job.map->channels());
   }
   SynthesisStart start{image(), job.mask};
+  const Map last = *job.map;
   job.set_target(map);
+  if (is_rough(job.options)) {
+    start.shares = shares_to_keep(job.machine.compute(), last.model(), job.map->model());
+  }
   job.original.reset();
   job.settings = settings_of(job.options.fields(), job.machine);
   job.settings.update({{"map", map.state().settings}, {"start", "the last target's synthesis"}});

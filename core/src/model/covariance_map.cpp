@@ -1,6 +1,5 @@
 #include "model/covariance_map.h"
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -159,34 +158,30 @@ MatrixField matrix_power(Compute& compute, const MatrixField& matrices, double p
   return result;
 }
 
-MapMismatch::MapMismatch(Compute& compute, const MatrixField& target)
-    : compute_(compute),
-      target_(target),
-      metric_(matrix_power(compute, target, -1, kMismatchFloor * std::pow(map_scale(target), 2))) {}
-
-double MapMismatch::operator()(const MatrixField& actual) const {
-  const MatrixField::Shape& shape = target_.shape();
-  const double sum = whitened_distance(compute_, actual, target_, metric_, nullptr);
-  return std::sqrt(std::max(sum, 0.0) / shape.cells()) / shape.order;
+std::vector<double> multiplicities(const MatrixField::Shape& shape) {
+  std::vector<double> counts(shape.entries(), 2);
+  for (int i = 0; i < shape.order; ++i) counts[shape.entry(i, i)] = 1;
+  return counts;
 }
 
-Image MapMismatch::by_window(const MatrixField& actual) const {
-  const MatrixField::Shape& shape = target_.shape();
-  const int order = shape.order;
-  Image image(shape.columns, shape.rows);
-  compute_.for_each(shape.rows, std::size_t{1} * order * order, [&](int row, float* scratch) {
-    Eigen::Map<Eigen::MatrixXf> product(scratch, order, order);
-    for (int cell = row * shape.columns; cell < (row + 1) * shape.columns; ++cell) {
-      const auto matrix = [&](const MatrixField& field) -> Eigen::MatrixXf {
-        return Eigen::MatrixXf::NullaryExpr(order, order,
-                                            [&](int i, int j) { return field.at(cell, i, j); });
-      };
-      product = matrix(metric_).lazyProduct(matrix(actual) - matrix(target_));
-      const float sum = product.cwiseProduct(product.transpose()).sum();
-      image.values[cell] = std::sqrt(std::max(sum, 0.0F)) / static_cast<float>(order);
+Image rms_by_window(const MatrixField& matrices) {
+  const MatrixField::Shape& shape = matrices.shape();
+  Image windows(shape.columns, shape.rows);
+  for (int entry = 0; const double count : multiplicities(shape)) {
+    const float* z = matrices.plane(entry++);
+    for (int cell = 0; cell < shape.cells(); ++cell) {
+      windows.values[cell] += static_cast<float>(count) * z[cell] * z[cell];
     }
-  });
-  return image;
+  }
+  for (float& value : windows.values) value = std::sqrt(value) / static_cast<float>(shape.order);
+  return windows;
+}
+
+Image mismatch_by_window(Compute& compute, const MatrixField& actual, const MatrixField& target) {
+  const double floor = kMismatchFloor * std::pow(map_scale(target), 2);
+  MatrixField whitened(target.shape());
+  whiten(compute, actual, &target, matrix_power(compute, target, -0.5, floor), whitened);
+  return rms_by_window(whitened);
 }
 
 double map_mismatch(Compute& compute, const MapPyramid::FieldAt& actual,

@@ -88,21 +88,15 @@ double map_scale(const MatrixField& matrices);
 // (T + floor · I)^power, for each matrix T.
 MatrixField matrix_power(Compute& compute, const MatrixField& matrices, double power, double floor);
 
-// The RMS difference from a target map in the target's own local scale, so that no band hides
-// behind the low-pass: √mean ‖W (C − T) W‖², where W = (T + 10⁻⁴ scale² I)^(−1/2).
-class MapMismatch {
- public:
-  MapMismatch(Compute& compute, const MatrixField& target);
-  double operator()(const MatrixField& actual) const;
+// How often each plane of a field stands in a whole matrix.
+std::vector<double> multiplicities(const MatrixField::Shape& shape);
 
-  // Of each window alone.
-  Image by_window(const MatrixField& actual) const;
+// The root mean square of each whole matrix.
+Image rms_by_window(const MatrixField& matrices);
 
- private:
-  Compute& compute_;
-  const MatrixField& target_;
-  MatrixField metric_;
-};
+// The mismatch is the RMS difference from a target in the target's own local scale, so that no band
+// hides behind the low-pass: √mean ‖W (C − T) W‖², where W = (T + 10⁻⁴ scale² I)^(−1/2).
+Image mismatch_by_window(Compute& compute, const MatrixField& actual, const MatrixField& target);
 
 // Each scale's, of a picture of the map's size that is analyzed as the map's own was.
 std::vector<MatrixField> matrices_like(Compute& compute, const Image& image,

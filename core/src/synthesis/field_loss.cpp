@@ -11,13 +11,6 @@ namespace {
 
 using Metric = Distance::Metric;
 
-// How often each plane of a field stands in a whole matrix.
-std::vector<double> multiplicities(const MatrixField::Shape& shape) {
-  std::vector<double> counts(shape.entries(), 2);
-  for (int i = 0; i < shape.order; ++i) counts[shape.entry(i, i)] = 1;
-  return counts;
-}
-
 // The gradient of C_ij is y_j in band i and y_i in band j, so its squared norm goes with
 // T_ii + T_jj. But the low-pass variance is mostly luminance, which another band's filter removes,
 // all but the leak. What is left of it is taken to be as much as the other bands have together.
@@ -117,18 +110,7 @@ double FieldLoss::mismatch() {
 
 Image FieldLoss::mismatch_by_window() {
   mismatch();
-  const MatrixField::Shape& shape = target_.shape();
-  const std::vector<double> counts = multiplicities(shape);
-  Image windows(shape.columns, shape.rows);
-  for (int entry = 0; entry < shape.entries(); ++entry) {
-    const float* z = weighed_.plane(entry);
-    const auto count = static_cast<float>(counts[entry]);
-    for (int cell = 0; cell < shape.cells(); ++cell) {
-      windows.values[cell] += count * z[cell] * z[cell];
-    }
-  }
-  for (float& value : windows.values) value = std::sqrt(value) / static_cast<float>(shape.order);
-  return windows;
+  return rms_by_window(weighed_);
 }
 
 }  // namespace lowdim

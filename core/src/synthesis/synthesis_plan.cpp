@@ -76,6 +76,10 @@ bool has_luma(const CovarianceMap& map) {
   return map.source.channels > 1 && map.settings.statistic == Statistic::kCovariance;
 }
 
+bool shows_grid(const CovarianceMap& map) {
+  return map.settings.window > 4 * kFinestStride || map.settings.stride > kFinestStride;
+}
+
 // Windows that are a whole side apart have no overlap to undo.
 double overlap(const CovarianceMap& map, double at_a_quarter) {
   const double spacing = 1.0 * map.settings.stride / map.settings.window;
@@ -153,16 +157,27 @@ SynthesisPlan unlifted_plan(const CovarianceMap& map) {
   return {.stages = {stage}, .tolerance = kTolerance, .detail_noise = 1.5};
 }
 
+// For a live picture. Strong detail and coarse detail come first, with the phase that the luminance
+// gives them. At 16/4 a mismatch of 0.02 takes a third fewer steps than by polishing alone, and the
+// error is a tenth lower. So short a lifted stage would leave a blur that is slow to sharpen.
+SynthesisPlan rough_plan(const CovarianceMap& map) {
+  constexpr int kSteps = 40;
+  SynthesisStage rough = polishing(map, false, kSteps);
+  rough.distance = {.whitening = 0.63, .overlap = overlap(map, 1.5)};
+  rough.smoothing = kWideSmoothing;
+  rough.chroma = has_luma(map) ? kChroma : 1;
+  return {.stages = {rough, polishing(map, has_luma(map), kMostSteps - kSteps)},
+          .detail_noise = shows_grid(map) ? 1.5 : 0.3};
+}
+
 // Polishing converges only as far as the phase is right, so a tighter tolerance takes more lifting:
 // 120 steps for 0.002, and 360 for 0.0005.
 SynthesisPlan lifted_plan(const CovarianceMap& map, std::optional<double> tolerance) {
   const double tighter = kTolerance / std::max(tolerance.value_or(kTolerance), kTolerance / 10);
   const int steps = static_cast<int>(120 * std::pow(tighter, 0.8));
-  const bool shows_grid =
-      map.settings.window > 4 * kFinestStride || map.settings.stride > kFinestStride;
   return {.stages = {lifting(map, steps), polishing(map, has_luma(map), kMostSteps - steps)},
           .tolerance = has_luma(map) ? kColourTolerance : kTolerance,
-          .detail_noise = shows_grid ? 0.5 : 0.1,
+          .detail_noise = shows_grid(map) ? 0.5 : 0.1,
           .patience = tolerance ? Patience() : kPhotographPatience};
 }
 
@@ -260,6 +275,7 @@ SynthesisPlan default_plan(const CovarianceMap& map, const SynthesisOptions& opt
             .white_noise = kUsualNoise,
             .patience = options.tolerance ? Patience() : kPhotographPatience};
   }
+  if (is_rough(options) && map.settings.stride <= kFinestStride) return rough_plan(map);
   if (quickest || numbers_per_pixel(map) < kSparse) return unlifted_plan(map);
   if (numbers_per_pixel(map) >= kOvercomplete) return exact_plan(map);
   return lifted_plan(map, options.tolerance);

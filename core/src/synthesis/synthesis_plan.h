@@ -76,6 +76,9 @@ struct SynthesisPlan {
   void serialize(State& state);
 };
 
+// Whether the tolerance is reached before the phase of the detail is found, as for a live picture.
+inline bool is_rough(const SynthesisOptions& options) { return options.tolerance > 0.01; }
+
 SynthesisPlan plan_synthesis(const CovarianceMap& map, const SynthesisOptions& options);
 
 }  // namespace lowdim

@@ -80,13 +80,25 @@ SynthesisSolver::SynthesisSolver(Compute& compute, const CovarianceMap& map,
   begin(plan_.steps());
 }
 
-// The paper starts from white noise, here about the mean, since x and −x have one map.
 std::vector<float> SynthesisSolver::first_picture() {
+  if (!start_.image) return usual_start();
   std::vector<float> picture(layout_.values());
-  if (start_.image) {
-    for (std::size_t i = 0; i < picture.size(); ++i) picture[i] = to_working(start_.value(i));
-    return picture;
+  for (std::size_t i = 0; i < picture.size(); ++i) picture[i] = to_working(start_.value(i));
+  if (!start_.shares) return picture;
+  const std::vector<float> usual = usual_start();
+  const Image shares = interpolate_windows(loss_.target(), *start_.shares);
+  for (std::size_t first = 0; first < picture.size(); first += shares.pixels()) {
+    for (std::size_t i = first; const float share : shares.values) {
+      picture[i] += (1 - share) * (usual[i] - picture[i]);
+      ++i;
+    }
   }
+  return picture;
+}
+
+// The paper starts from white noise, here about the mean, since x and −x have one map.
+std::vector<float> SynthesisSolver::usual_start() {
+  std::vector<float> picture(layout_.values());
   if (plan_.white_noise > 0) {
     random_.fill_normal(picture, static_cast<float>(plan_.white_noise * loss_.contrast()));
   }

@@ -52,6 +52,7 @@ class SynthesisSolver : public Solver {
 
   std::vector<float> picture() const;
   std::vector<float> first_picture();
+  std::vector<float> usual_start();
   void restore_held(std::span<float> picture) const;
   void enter_stage(std::vector<float> picture);
   void leave_stage();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "lowdim/error.h"
@@ -49,6 +50,23 @@ void SynthesisStart::hold_fovea(const CovarianceMap& map) {
   fovea.paste(map.fovea, values);
   fovea.paste(white, held);
   *this = {std::move(values), std::move(held)};
+}
+
+// Behind a photograph that moves ten pixels a frame, this halves the steps to a mismatch of 0.02.
+std::optional<Image> shares_to_keep(Compute& compute, const CovarianceMap& last,
+                                    const CovarianceMap& next) {
+  constexpr float kMismatchAtOneHalf = 0.15F;
+  const auto sizes = [](const CovarianceMap& map) {
+    const MatrixField::Shape& shape = map.matrices.shape();
+    return std::tuple(shape.rows, shape.columns, shape.order, shape.diagonal);
+  };
+  if (sizes(last) != sizes(next)) return std::nullopt;
+  Image shares = mismatch_by_window(compute, last.matrices, next.matrices);
+  for (float& value : shares.values) {
+    const float change = value / kMismatchAtOneHalf;
+    value = 1 / (1 + change * change);
+  }
+  return shares;
 }
 
 void add_detail_noise(const CovarianceMap& map, double gain, Random& random,

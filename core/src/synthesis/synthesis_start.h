@@ -12,6 +12,9 @@ struct SynthesisStart {
   std::optional<Image> image;  // of the map's size; a grey one serves for a colour map too
   std::optional<Image> mask;   // where it is over one half, pixels keep the start's values
 
+  // For each window, how much of the image to keep there. The rest is the usual start.
+  std::optional<Image> shares{};
+
   // Refuses images that do not suit the map.
   void check(const MapSource& source) const;
 
@@ -24,6 +27,12 @@ struct SynthesisStart {
     return mask && mask->values[index % mask->values.size()] > 0.5F;
   }
 };
+
+// The shares of a picture that has the map `last`, as a start for `next`. Where the map has changed
+// much, a rough run would leave a trail of the old detail. There are none if the two have other
+// windows.
+std::optional<Image> shares_to_keep(Compute& compute, const CovarianceMap& last,
+                                    const CovarianceMap& next);
 
 // Adds white noise whose deviation in each window is `gain` times that of the map's detail, which
 // is all its bands but the strongest. The channels share one noise, as they do most of their
