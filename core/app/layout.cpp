@@ -15,18 +15,9 @@ constexpr float kLeastForTwoColumns = 820;
 constexpr float kControlsWidth = 308;
 constexpr float kGutter = 20;
 
-// An author who names no panels gets the page's main rows.
 void draw_row(Scene& scene, const Row& row, float width) {
-  const std::vector<std::string> named = split(scene.settings.get("panels"), ',');
-  const Page& page = scene.settings.page();
   const bool embedded = scene.app.surroundings.embedded;
-  std::vector<Panel> panels = row.panels;
-  std::erase_if(panels, [&](const Panel& panel) {
-    if (!panel.only_if.empty() && !scene.settings.on(panel.only_if)) return true;
-    if (!embedded) return false;
-    if (named.empty()) return &row >= page.rows.data() + page.main_rows;
-    return std::ranges::count(named, panel.name) + std::ranges::count(named, "all") == 0;
-  });
+  const std::vector<Panel>& panels = row.panels;
   if (panels.empty()) return;
   const int count = static_cast<int>(panels.size());
   const float gutter = width < 500 ? 12 : kGutter;
@@ -181,8 +172,9 @@ void draw_notices(Scene& scene) {
 void draw_app(Scene& scene, bool& advanced) {
   const Page& page = scene.settings.page();
   const float available = ImGui::GetContentRegionAvail().x;
+  const std::vector<Row> rows = shown_rows(scene.app);
   if (scene.app.surroundings.embedded) {
-    for (const Row& row : page.rows) draw_row(scene, row, available);
+    for (const Row& row : rows) draw_row(scene, row, available);
     return;
   }
   const bool wide = available >= kLeastForTwoColumns;
@@ -199,9 +191,9 @@ void draw_app(Scene& scene, bool& advanced) {
             page.introduction, std::min(figure_width, 900.0F));
   gap(14);
   if (page.has_steps || !scene.app.session().failure().empty()) draw_transport(scene, figure_width);
-  for (const Row& row : page.rows) {
+  for (const Row& row : rows) {
     draw_row(scene, row, figure_width);
-    if (&row != &page.rows[page.main_rows - 1]) continue;
+    if (&row != &rows[page.main_rows - 1]) continue;
     draw_remarks(scene, figure_width);
     // On a narrow screen the controls stay near the figure that they change.
     if (wide) continue;

@@ -20,6 +20,10 @@ struct Scene {
   std::string action{};  // is taken when the frame is drawn, since it may turn the page
 };
 
+// In the app, the page's rows, of which some may be empty. In an embedded figure, the panels that
+// its author names, in that order, or else the main rows.
+std::vector<Row> shown_rows(const App& app);
+
 // The whole app, or the panels alone if it is embedded. `advanced` is whether those controls show.
 void draw_app(Scene& scene, bool& advanced);
 

@@ -27,6 +27,16 @@ class Window {
   void pinch(float factor) { pinch_ *= factor; }
   Region::Grab grab_at(float x, float y) const;
 
+  // Tab. Past the last region, or back past the first, none has the keyboard and it returns false.
+  bool move_focus(bool backwards);
+  void drop_focus();
+
+  // Whether some input waits for a frame. ImGui takes a press and its release in one each.
+  bool has_input() const { return !GImGui->InputEventsQueue.empty(); }
+
+  // An embedded figure shrinks to fit the window. This is how far it can, once it has to.
+  float least_height() const { return least_height_; }
+
   // Draws, and returns the seconds until it wants to again if nothing happens: infinity when idle.
   double frame();
 
@@ -39,6 +49,10 @@ class Window {
  private:
   void begin_frame();
   float take_pinch();
+  bool take_page_key(const SDL_Keysym& key);
+  Scene scene_in(Ui& ui, float tallest, float pinch);
+  float figure_height(float tallest);
+  float fit_figure();
 
   App& app_;
   float scale_;
@@ -47,7 +61,9 @@ class Window {
   std::unique_ptr<Renderer> renderer_;
   Ui ui_;
   bool advanced_ = false;
-  float content_height_ = 0;
+  const Page* page_ = nullptr;  // of the last frame
+  float content_height_ = 0;    // of an embedded figure that has all the room it wants
+  float least_height_ = 0;
   float scroll_ = 0;
   float pinch_ = 1;
   int frames_owed_ = 2;  // ImGui settles a frame after what changes it

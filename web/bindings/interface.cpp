@@ -72,6 +72,14 @@ class Interface : public app::Shell {
     app_.surroundings = {app_.surroundings.embedded, dark, reduced_motion, visible};
   }
 
+  val panels() const {
+    val names = val::array();
+    for (const app::Row& row : app::shown_rows(app_)) {
+      for (const app::Panel& panel : row.panels) names.call<void>("push", std::string(panel.name));
+    }
+    return names;
+  }
+
   app::App& app() { return app_; }
   app::Window& window() { return window_; }
 
@@ -119,6 +127,15 @@ EMSCRIPTEN_BINDINGS(interface) {
           "scroll", +[](Interface& self, float points) { self.window().scroll(points); })
       .function(
           "pinch", +[](Interface& self, float factor) { self.window().pinch(factor); })
+      .function(
+          "moveFocus", +[](Interface& self, bool back) { return self.window().move_focus(back); })
+      .function(
+          "dropFocus", +[](Interface& self) { self.window().drop_focus(); })
+      .function(
+          "hasInput", +[](Interface& self) { return self.window().has_input(); })
+      .function(
+          "leastHeight", +[](Interface& self) { return self.window().least_height(); })
+      .function("panels", &Interface::panels)
       .function(
           "grabAt", +[](Interface& self, float x,
                         float y) { return static_cast<int>(self.window().grab_at(x, y)); })

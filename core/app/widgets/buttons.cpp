@@ -65,6 +65,11 @@ int Target::key_step(ImGuiKey less, ImGuiKey more) const {
 Target target(Ui& ui, const std::string& name, ImVec2 size, Region::Grab grab, float rounding) {
   const bool pressed =
       ImGui::InvisibleButton(name.c_str(), ImMax(size, {1, 1}), ImGuiButtonFlags_EnableNav);
+  if (name == ui.wanted_focus) {
+    ImGui::SetFocusID(ImGui::GetItemID(), GImGui->CurrentWindow);
+    ImGui::SetNavCursorVisibleAfterMove();
+    ImGui::ScrollToItem(ImGuiScrollFlags_KeepVisibleEdgeY);
+  }
   const Target result{{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()},
                       pressed,
                       ImGui::IsItemHovered(ImGuiHoveredFlags_NoNavOverride),

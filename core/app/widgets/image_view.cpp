@@ -54,14 +54,12 @@ void zoom_about(Scene& scene, const ImRect& frame, ImVec2 pivot, bool closer) {
              place + (frame.GetCenter() - pivot) / extent_in(scene, frame).GetSize());
 }
 
-void take_keys(Scene& scene, const Target& view, const ImRect& frame, bool wipes) {
+void take_keys(Scene& scene, const Target& view, const ImRect& frame) {
   const ImVec2 step(static_cast<float>(view.key_step(ImGuiKey_LeftArrow, ImGuiKey_RightArrow)),
                     static_cast<float>(view.key_step(ImGuiKey_UpArrow, ImGuiKey_DownArrow)));
   const ImRect extent = extent_in(scene, frame);
   const ImVec2 place = shares(scene.settings, "x", "y");
-  if (wipes && step.x != 0) {
-    scene.settings.set_number("wipe", scene.settings.number("wipe") + 5 * step.x);
-  } else if (step.x != 0 || step.y != 0) {
+  if (step.x != 0 || step.y != 0) {
     const ImVec2 moved = place + step * 4 / image_size(scene.shown);
     set_shares(scene.settings, "x", "y", moved);
     if (!frame.Contains(extent.Min + moved * extent.GetSize()))
@@ -78,6 +76,9 @@ void take_pointer(Scene& scene, const Target& view, const ImRect& frame, bool wi
   const ImRect extent = extent_in(scene, frame);
   const ImVec2 place = ImClamp((io.MousePos - extent.Min) / extent.GetSize(), {0, 0}, {1, 1});
   const bool pans = !frame.Contains(extent);
+  // Until the button is let go, a press on a zoomed picture may be the start of a pan.
+  const bool clicked = view.pressed && !wipes && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+                       !ImGui::IsMouseDragPastThreshold(ImGuiMouseButton_Left);
   if (view.hovered)
     ImGui::SetMouseCursor(wipes ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_Arrow);
   if (view.held && wipes) {
@@ -85,9 +86,9 @@ void take_pointer(Scene& scene, const Target& view, const ImRect& frame, bool wi
   } else if (view.held && pans && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
     set_shares(scene.settings, "pan-x", "pan-y",
                (frame.GetCenter() - io.MouseDelta - extent.Min) / extent.GetSize());
-  } else if (view.held) {
+  } else if (pans ? clicked : view.held) {
     set_shares(scene.settings, "x", "y", place);
-  } else if (view.hovered && !io.NavVisible) {
+  } else if (view.hovered && !view.held && !io.NavVisible) {
     scene.pointed = {place.x, place.y};
   }
 }
@@ -107,6 +108,26 @@ void badge(const Ui& ui, ImVec2 corner, std::string_view text, bool at_right) {
   put_text(ui.fonts.small, IM_COL32_WHITE, corner + size / 2, text, {0.5F, 0.5F});
 }
 
+constexpr float kKnobRadius = 13;
+
+ImVec2 knob_in(const Scene& scene, const ImRect& frame) {
+  const auto share = static_cast<float>(scene.settings.number("wipe")) / 100;
+  return {frame.Min.x + std::round(frame.GetWidth() * share), frame.GetCenter().y};
+}
+
+// The knob is for the keyboard. The pointer wipes anywhere on the picture.
+void take_wipe_keys(Scene& scene, const std::string& name, const ImRect& frame) {
+  const ImVec2 cursor = ImGui::GetCursorScreenPos();
+  const ImVec2 reach(kKnobRadius, kKnobRadius);
+  ImGui::SetCursorScreenPos(
+      ImClamp(knob_in(scene, frame) - reach, frame.Min, frame.Max - reach * 2));
+  const Target knob =
+      target(scene.ui, name + "-wipe", reach * 2, Region::Grab::kAcross, kKnobRadius);
+  ImGui::SetCursorScreenPos(cursor);
+  if (const int step = knob.key_step(ImGuiKey_LeftArrow, ImGuiKey_RightArrow); step != 0)
+    scene.settings.set_number("wipe", scene.settings.number("wipe") + 5 * step);
+}
+
 void draw_comparison(Scene& scene, const ImRect& frame, const ImRect& extent, bool wipes) {
   const ImVec2 top_left = frame.Min + ImVec2(6, 6);
   if (!wipes) {
@@ -118,15 +139,14 @@ void draw_comparison(Scene& scene, const ImRect& frame, const ImRect& extent, bo
       scene.ui.wake_in((std::floor(time) + 1 - time) * kFlickerSeconds);
     return;
   }
-  const float x = frame.Min.x + std::round(frame.GetWidth() *
-                                           static_cast<float>(scene.settings.number("wipe")) / 100);
+  const ImVec2 knob = knob_in(scene, frame);
+  const float x = knob.x;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.PushClipRect(frame.Min, {x, frame.Max.y}, true);
   draw_layer(scene, {"original"}, extent);
   list.PopClipRect();
-  const ImVec2 knob(x, frame.GetCenter().y);
   list.AddRectFilled({x - 1, frame.Min.y}, {x + 1, frame.Max.y}, IM_COL32_WHITE);
-  list.AddCircleFilled(knob, 13, IM_COL32_WHITE, 32);
+  list.AddCircleFilled(knob, kKnobRadius, IM_COL32_WHITE, 32);
   for (const float side : {-1.0F, 1.0F}) {
     list.AddTriangleFilled(knob + ImVec2(3, -4) * side, knob + ImVec2(9, 0) * side,
                            knob + ImVec2(3, 4) * side, kShade);
@@ -174,8 +194,9 @@ void image_view(Scene& scene, const std::string& name, const ImageView& view, fl
              scene.ui.snapped(frame.GetCenter() + fitted / 2)};
   }
   if (!scene.shown.empty()) {
-    take_keys(scene, area, frame, wipes);
+    take_keys(scene, area, frame);
     take_pointer(scene, area, frame, wipes);
+    if (wipes) take_wipe_keys(scene, name, frame);
   }
 
   ImDrawList& list = *ImGui::GetWindowDrawList();

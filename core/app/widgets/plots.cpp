@@ -100,6 +100,7 @@ Axis step_axis(std::span<const float> steps) {
 Plot::Plot(const Ui& ui, ImVec2 size, const Axis& x, const Axis& y)
     : x_(drawable(x)), y_(drawable(y)) {
   const Font font = ui.fonts.small;
+  size.y = std::min(size.y, ui.tallest_plot);
   const ImRect frame = place(size.x, size.y);
   const std::vector<double> levels = ticks(y_, size.y / 38);
   float numbers_width = 0;

@@ -50,6 +50,8 @@ struct Ui {
   Palette colours{};
   Fonts fonts{};
   float density = 1;  // pixels of the screen to a point
+  float tallest_plot = std::numeric_limits<float>::infinity();
+  std::string wanted_focus;  // a region, which takes the keyboard when it is next drawn
 
   // Of this frame.
   std::vector<Region> regions;
