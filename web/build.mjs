@@ -1,6 +1,6 @@
 // Puts the site together in build/web/site, which is also the npm package. CMake has run before.
 import { execFileSync } from "node:child_process";
-import { cpSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 process.chdir(`${import.meta.dirname}/..`);
@@ -42,3 +42,8 @@ cpSync("LICENSE", `${site}/LICENSE`);
 const version = readFileSync("CMakeLists.txt", "utf8").match(/project\(lowdim VERSION (\S+)/)?.[1];
 const manifest = JSON.parse(readFileSync("web/package.json", "utf8"));
 writeFileSync(`${site}/package.json`, JSON.stringify({ ...manifest, version }, null, 2));
+
+// What a saved figure takes along. Some hosts serve no file whose name starts with an underscore.
+const listed = globSync("**", { cwd: site, exclude: ["types", "package.json", "_*"] });
+const paths = listed.filter((path) => statSync(`${site}/${path}`).isFile());
+writeFileSync(`${site}/files.json`, JSON.stringify([...paths.sort(), "files.json"]));

@@ -1,4 +1,5 @@
 // A static server on loopback, for ./dev web and the tests.
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
@@ -6,17 +7,17 @@ import { fileURLToPath } from "node:url";
 
 export const site = fileURLToPath(new URL("../build/web/site", import.meta.url));
 
-/** The lines of pages/_headers, which turn threads on. */
-export const isolation = {
-  "Cross-Origin-Opener-Policy": "same-origin",
-  "Cross-Origin-Embedder-Policy": "require-corp",
-  "Cross-Origin-Resource-Policy": "cross-origin",
-  "Document-Isolation-Policy": "isolate-and-require-corp",
-};
+const headerLines = readFileSync(new URL("pages/_headers", import.meta.url), "utf8");
+
+/** Those of pages/_headers, which turn threads on and let other origins use the site. */
+export const isolation = Object.fromEntries(
+  Array.from(headerLines.matchAll(/^ +([\w-]+): (.*)$/gm), ([, name, value]) => [name, value]),
+);
 
 const types = new Map([
   [".html", "text/html; charset=utf-8"],
   [".js", "text/javascript"],
+  [".json", "application/json"],
   [".css", "text/css"],
   [".png", "image/png"],
   [".webp", "image/webp"],

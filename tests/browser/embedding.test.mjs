@@ -5,36 +5,14 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import { site } from "../../web/serve.mjs";
-import { hostPage } from "./host.mjs";
-import { correlation, Driver, isolated, newPage, phone, plain, sleep, swipe } from "./support.mjs";
-
-const small = 'max-size="96" slow-motion="false"';
-const figure = (more = "") => `<lowdim-figure ${more} ${small} steps="200"></lowdim-figure>`;
-const endless = (more = "") => figure(`method="paper" steps="100000000" ${more}`);
-const space = '<div style="height: 3000px"></div>';
-
-async function visit(t, body, { ours = plain, before, ...options } = {}) {
-  const page = await newPage(t, options);
-  await before?.(page);
-  await page.goto(hostPage(ours, body));
-  return page;
-}
-
-async function event(page, type, id = "") {
-  const find = ([type, id]) => events.findLast((each) => each.type === type && each.id === id);
-  return (await page.waitForFunction(find, [type, id], { polling: 50 })).jsonValue();
-}
-
-async function inside(page, selector = "iframe") {
-  return new Driver(page, await (await page.waitForSelector(selector)).contentFrame());
-}
-
-const onFigure = (page, work) => page.locator("lowdim-figure").evaluate(work);
+import { dev, endless, event, explore, figure, inside, onFigure, space, visit } from "./guest.mjs";
+import { correlation, Driver, newPage, phone, plain, sleep, swipe } from "./support.mjs";
 
 test("two lines show the author's photograph with the named controls, and ask for nothing else", async (t) => {
   const requests = [];
   const before = (page) => page.context().on("request", (request) => requests.push(request.url()));
   const page = await visit(t, figure('image="my photo.png" window="8" controls="window,stride"'), {
+    ours: plain,
     before,
   });
   const { numbers, threads } = await event(page, "done");
@@ -55,13 +33,13 @@ test("two lines show the author's photograph with the named controls, and ask fo
   assert.ok(Math.abs(height - (await app.frame.evaluate(() => document.body.offsetHeight))) <= 1);
 
   await onFigure(page, (element) => element.setAttribute("window", "24"));
-  await app.done({ window: "24", stride: undefined });
+  await app.done({ window: "24", stride: "1" });
   await page.evaluate(() => document.body.setAttribute("style", "color: #eee; background: #111"));
   await app.until((s) => s.dark);
 });
 
 test("it has threads where our server sends the headers", async (t) => {
-  const page = await visit(t, figure(), { ours: isolated });
+  const page = await visit(t, figure());
   assert.ok((await event(page, "done")).threads >= 2);
 });
 
@@ -82,7 +60,7 @@ test("the engine can be called from another origin, and a cancelled job frees it
     const { name } = await endless.catch((reason) => reason);
     const { report } = await synthesize("my photo.png", { maxSize: 64, steps: 200 });
     return { name, lateReports, error: report.relative_error };
-  }, plain.origin);
+  }, dev.origin);
   assert.deepEqual({ name, lateReports }, { name: "AbortError", lateReports: 0 });
   assert.ok(error < 0.15, `${error}`);
 });
@@ -90,17 +68,14 @@ test("the engine can be called from another origin, and a cancelled job frees it
 test("a plain iframe is an equal route", async (t) => {
   const hash = "page=edit&max-size=96&steps=100&controls=threshold";
   const app = await inside(
-    await visit(
-      t,
-      `<iframe src="${plain.origin}/embed.html#${hash}" width=700 height=700></iframe>`,
-    ),
+    await visit(t, `<iframe src="${dev.origin}/embed.html#${hash}" width=700 height=700></iframe>`),
   );
   assert.ok((await app.done()).numbers.histogram_zeros > 0.3);
   assert.equal(await app.frame.getByRole("slider").count(), 1);
 });
 
 test("it loads when near, rests off screen, obeys its methods, and frees its worker", async (t) => {
-  const page = await visit(t, space + endless() + space);
+  const page = await visit(t, space + endless() + space, { ours: plain });
   await sleep(500);
   assert.equal(page.frames().length, 1);
   await page.locator("lowdim-figure").scrollIntoViewIfNeeded();
@@ -150,11 +125,7 @@ test("the host keeps its keyboard and wheel, and Tab leaves the figure", async (
 });
 
 test("a finger scrolls the host until the reader taps the figure", async (t) => {
-  const page = await visit(
-    t,
-    `<lowdim-figure page="explore" max-size="96"></lowdim-figure>${space}`,
-    phone,
-  );
+  const page = await visit(t, explore() + space, phone);
   await event(page, "done");
   const app = await inside(page);
   await app.idle();
@@ -194,6 +165,7 @@ test("it draws again after losing its WebGL context", async (t) => {
 test("ten figures on one page all finish", async (t) => {
   const ids = [..."abcdefghij"];
   const page = await visit(t, ids.map((id) => figure(`id="${id}" steps="20"`)).join(""), {
+    ours: plain,
     viewport: { width: 480, height: 700 },
   });
   for (const id of ids) {
@@ -216,14 +188,13 @@ test("a bad attribute is named, as text, and the rest loads; strangers' messages
   const markup = "<img src=x onerror=alert(1)>";
   const page = await visit(
     t,
-    `${figure(`window="${markup}" controls="windw" image="gone.png" seed="4"`)}<iframe id="other"></iframe>`,
+    `${figure(`window="${markup}" controls="windw" seed="4"`)}<iframe id="other"></iframe>`,
   );
   const app = await inside(page, "lowdim-figure iframe");
   await app.done({ seed: "4" });
-  const alert = await app.frame.getByRole("alert").textContent();
-  for (const word of [markup, "'windw'", "gone.png"]) assert.ok(alert.includes(word), word);
+  const errors = await page.evaluate(() => events.map(({ message }) => message).join());
+  for (const word of [markup, "'windw'"]) assert.ok(errors.includes(word), word);
   assert.equal(await app.frame.locator("img").count(), 0);
-  await event(page, "error");
 
   await (await inside(page, "#other")).frame.evaluate(() => {
     parent.postMessage({ lowdim: "size", height: 7 }, "*");
@@ -250,7 +221,7 @@ for (const [what, words, before] of [
   [
     "the engine",
     /could not be loaded/,
-    (page) => page.route("**/engine.wasm.xz", (route) => route.abort()),
+    (page) => page.route("**/engine*.wasm.xz", (route) => route.abort()),
   ],
   [
     "the photograph",
@@ -271,26 +242,32 @@ for (const [what, words, before] of [
   });
 }
 
-test("the first live picture takes at most 1.2 MB gzipped", async (t) => {
-  const paths = new Set();
-  const note = (request) =>
-    request.url().startsWith(plain.origin) && paths.add(new URL(request.url()).pathname);
-  const page = await visit(t, "<lowdim-figure></lowdim-figure>", {
-    before: (p) => p.context().on("request", note),
+for (const [engine, ours] of [
+  ["engine", plain],
+  ["engine-threads", dev],
+]) {
+  test(`the first live picture takes at most 1.2 MB gzipped, with ${engine}`, async (t) => {
+    const paths = new Set();
+    const note = (request) =>
+      request.url().startsWith(ours.origin) && paths.add(new URL(request.url()).pathname);
+    const page = await visit(t, "<lowdim-figure></lowdim-figure>", {
+      ours,
+      before: (p) => p.context().on("request", note),
+    });
+    await event(page, "ready");
+    assert.ok(paths.has(`/${engine}.wasm.xz`));
+    const bytes = [...paths].reduce(
+      (sum, path) => sum + gzipSync(readFileSync(site + path)).length,
+      0,
+    );
+    t.diagnostic(`${bytes} bytes`);
+    assert.ok(bytes <= 1.2e6, `${bytes} bytes`);
   });
-  await event(page, "ready");
-  assert.ok(paths.has("/engine.wasm.xz"));
-  const bytes = [...paths].reduce(
-    (sum, path) => sum + gzipSync(readFileSync(site + path)).length,
-    0,
-  );
-  t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes <= 1.2e6, `${bytes} bytes`);
-});
+}
 
 test("every figure of the tutorial comes alive, and axe finds no serious fault", async (t) => {
   const page = await newPage(t, { reducedMotion: "reduce" });
-  await page.goto(`${plain.origin}/tutorial.html`);
+  await page.goto(`${dev.origin}/tutorial.html`);
   for (const element of await page.locator("lowdim-figure").all()) {
     await element.scrollIntoViewIfNeeded();
     const frame = await (await element.locator("iframe").elementHandle()).contentFrame();

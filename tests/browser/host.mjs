@@ -15,9 +15,10 @@ after(() => {
 
 let pages = 0;
 
-/** The address of a page with this body, which notes its figures' events in `events`. */
-export function hostPage(ours, body) {
-  const path = `blog/${++pages}.html`;
+/** The address of a page with our script and this body. It notes its figures' events in `events`. */
+export function hostPage(ours, body, name = ++pages) {
+  const path = `blog/${name}.html`;
+  const script = ours ? `<script type="module" src="${ours.origin}/lowdim.js"></script>` : "";
   writeFileSync(
     `${folder}/${path}`,
     `<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -28,7 +29,7 @@ export function hostPage(ours, body) {
           if (detail) events.push({ type, id: target.id, time: performance.now(), ...detail });
         }, true);
       }
-    </script><script type="module" src="${ours.origin}/lowdim.js"></script>${body}`,
+    </script>${script}${body}`,
   );
   return `${server.origin}/${path}`;
 }

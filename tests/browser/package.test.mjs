@@ -5,9 +5,9 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { after, test } from "node:test";
-import { build, createServer } from "vite";
+import { build, createServer, preview } from "vite";
 import { isolation, serve, site } from "../../web/serve.mjs";
-import { newPage } from "./support.mjs";
+import { Driver, newPage } from "./support.mjs";
 
 const root = mkdtempSync(`${tmpdir()}/lowdim-`);
 after(() => rmSync(root, { recursive: true }));
@@ -71,4 +71,24 @@ test("it synthesizes under Vite's development server", async (t) => {
   });
   t.after(() => server.close());
   assert.ok((await loggedBy(t, (await server.listen()).resolvedUrls.local[0])) < 0.05);
+});
+
+test("its element works with no base, in Vite's build and under its server", async (t) => {
+  const page = `<script type="module">import "lowdim"</script>
+    <lowdim-figure max-size="96" steps="100" slow-motion="false"></lowdim-figure>`;
+  writeFileSync(`${root}/index.html`, page);
+  await build({ root, logLevel: "silent" });
+  const settings = { host: "127.0.0.1", port: 0 };
+  const servers = [
+    await preview({ root, logLevel: "silent", preview: settings }),
+    await (await createServer({ root, logLevel: "silent", server: settings })).listen(),
+  ];
+  for (const server of servers) t.after(() => server.close());
+  for (const server of servers) {
+    const host = await newPage(t);
+    await host.goto(server.resolvedUrls.local[0]);
+    const frame = await (await host.waitForSelector("iframe")).contentFrame();
+    assert.ok((await new Driver(host, frame).done()).numbers.relative_error < 0.15);
+    assert.equal(host.frames().length, 2);
+  }
 });

@@ -1,8 +1,9 @@
 // The ImGui program on the page's canvas, and its shell: the engine's worker, frames, files.
 import { Connection } from "./connection.js";
-import { photos } from "./files.js";
+import { interfaceFiles, photos } from "./files.js";
 import { download, hasSimd, messageOf } from "./platform.js";
-import { type Entries, embedCode, entriesOf, type State, writeHash } from "./state.js";
+import { embedCode, figureSite } from "./sharing.js";
+import { type Entries, entriesOf, readAddresses, type State, writeHash } from "./state.js";
 import { downloadModule } from "./unpack.js";
 
 export interface NamedFile {
@@ -29,6 +30,11 @@ export interface Program {
   scroll(points: number): void;
   pinch(factor: number): void;
   grabAt(x: number, y: number): number;
+  moveFocus(backwards: boolean): boolean;
+  dropFocus(): void;
+  hasInput(): boolean;
+  leastHeight(): number;
+  panels(): string[];
   renewGraphics(): void;
 }
 
@@ -49,6 +55,15 @@ declare global {
 // A figure is small, and shares its page with others.
 const mostThreadsInAFigure = 4;
 
+// A tap is a move, a press, a release and a move away, of which each may take a frame.
+const mostFramesForInput = 8;
+
+function save(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export class Canvas {
   program!: Program;
   /** What a host page says, in place of the browser's own preference. */
@@ -57,6 +72,8 @@ export class Canvas {
 
   private readonly prefersDark = matchMedia("(prefers-color-scheme: dark)");
   private readonly reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  // The files that came with the link from a figure.
+  private readonly addresses = new Map(readAddresses(location.hash));
   private connection?: Connection;
   private frameRequest = 0;
   private timer?: ReturnType<typeof setTimeout>;
@@ -81,8 +98,8 @@ export class Canvas {
     try {
       // Left to Emscripten, a failed download would also throw where nothing can catch it.
       const [{ default: create }, wasmBinary] = await Promise.all([
-        import(new URL("./interface.js", import.meta.url).href),
-        downloadModule(new URL("./interface.wasm.xz", import.meta.url)),
+        import(/* @vite-ignore */ interfaceFiles.script.href),
+        downloadModule(interfaceFiles.binary),
       ]);
       const module = await create({ canvas: element, wasmBinary });
       canvas.program = new module.Interface(canvas.shell(), host.embedded);
@@ -105,6 +122,21 @@ export class Canvas {
     if (this.program) this.frameRequest ||= requestAnimationFrame(() => this.frame());
   }
 
+  /**
+   * Takes the input now, and not in the next animation frame. WebKit opens a file picker and writes
+   * the clipboard only within the user's gesture, and a running job has asked for that frame before.
+   */
+  settle(): void {
+    for (let frames = 0; frames < mostFramesForInput; ++frames) {
+      this.frame();
+      if (!this.program.hasInput()) return;
+    }
+  }
+
+  state(): State {
+    return { files: [], ...JSON.parse(this.program.describe()) };
+  }
+
   surround(): void {
     this.program.surround(
       this.dark ?? this.prefersDark.matches,
@@ -114,12 +146,14 @@ export class Canvas {
   }
 
   private frame(): void {
+    cancelAnimationFrame(this.frameRequest);
+    clearTimeout(this.timer);
     this.frameRequest = 0;
     this.fit();
     this.surround();
     if (this.contextLost) return;
     const seconds = this.program.frame();
-    globalThis.lowdimState = JSON.parse(this.program.describe()) as State;
+    globalThis.lowdimState = this.state();
     this.host.show(globalThis.lowdimState);
     if (seconds === 0) this.wake();
     else if (Number.isFinite(seconds)) this.timer = setTimeout(() => this.wake(), 1000 * seconds);
@@ -163,10 +197,33 @@ export class Canvas {
     return this.connection;
   }
 
-  private async copy(text: string): Promise<void> {
+  private async read(name: string): Promise<Uint8Array> {
+    const address = photos.get(name) ?? this.addresses.get(name);
+    if (address) return download(new URL(address));
+    if (/[./]/.test(name)) return this.host.fetch(name);
+    throw new Error(`'${name}' is not one of ${[...photos.keys()].join(", ")}`);
+  }
+
+  private async saveFigure(): Promise<void> {
+    try {
+      const read = (name: string) => this.read(name);
+      save("figure.zip", await figureSite(this.state(), this.program.panels(), read));
+    } catch (error) {
+      this.use((program) => program.tell(`The figure was not saved: ${messageOf(error)}`, true));
+    }
+  }
+
+  private copyLink(asEmbedCode: boolean): Promise<void> {
+    const state = this.state();
+    if (!asEmbedCode) return this.copy(new URL(writeHash(entriesOf(state)), location.href).href);
+    const { code, caveats } = embedCode(state, this.program.panels());
+    return this.copy(code, ["Copied the embed code.", ...caveats].join(" "));
+  }
+
+  private async copy(text: string, words = `Copied: ${text}`): Promise<void> {
     try {
       await navigator.clipboard.writeText(text);
-      this.use((program) => program.tell(`Copied: ${text.replace("\n", " ")}`, false));
+      this.use((program) => program.tell(words, false));
     } catch {
       this.use((program) => program.tell(`The browser would not copy this: ${text}`, true));
     }
@@ -186,32 +243,20 @@ export class Canvas {
         this.connection = undefined;
       },
       fetch: async (name: string) => {
-        const photo = photos.get(name);
         try {
-          if (!photo && !/[./]/.test(name)) {
-            throw new Error(`'${name}' is not one of ${[...photos.keys()].join(", ")}`);
-          }
-          const bytes = await (photo ? download(photo) : this.host.fetch(name));
+          const bytes = await this.read(name);
           this.use((program) => program.supply({ name, bytes }));
         } catch (error) {
-          await null; // the program is not entered from within itself
           this.use((program) => program.cannotSupply(name, messageOf(error)));
         }
         this.program.update();
       },
       chooseFiles: () => this.host.chooseFiles?.(),
-      saveFile: (name: string, bytes: Uint8Array<ArrayBuffer>) => {
-        const href = URL.createObjectURL(new Blob([bytes]));
-        Object.assign(document.createElement("a"), { href, download: name }).click();
-        setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      },
+      saveFile: (name: string, bytes: Uint8Array<ArrayBuffer>) => save(name, new Blob([bytes])),
+      // The program is not entered from within itself.
+      saveFigure: () => queueMicrotask(() => this.saveFigure()),
       copyText: (text: string) => queueMicrotask(() => this.copy(text)),
-      copyLink: (asEmbedCode: boolean) =>
-        queueMicrotask(() => {
-          const state = JSON.parse(this.program.describe()) as State;
-          const link = new URL(writeHash(entriesOf(state)), location.href).href;
-          this.copy(asEmbedCode ? embedCode(state, new URL("./lowdim.js", import.meta.url)) : link);
-        }),
+      copyLink: (asEmbedCode: boolean) => queueMicrotask(() => this.copyLink(asEmbedCode)),
     };
   }
 }

@@ -1,135 +1,164 @@
 // embed.html: one figure, in the frame of a <lowdim-figure> or in a plain one.
 import { Canvas } from "./canvas.js";
 import { byId, setText } from "./dom.js";
+import { relocate } from "./files.js";
+import {
+  addressesFor,
+  fetchFile,
+  inElement,
+  listenToHost,
+  tellError,
+  tellHost,
+  tellProgress,
+} from "./frame.js";
 import { takeGestures } from "./gestures.js";
 import { HtmlControls } from "./html-controls.js";
-import type { FromFrame, ToFrame } from "./messages.js";
-import { download, messageOf } from "./platform.js";
+import type { ToFrame } from "./messages.js";
+import { messageOf } from "./platform.js";
+import { Speech } from "./speech.js";
 import { type Entries, entriesOf, readHash, type State, writeHash } from "./state.js";
 
-const inElement = new URLSearchParams(location.search).has("element");
-const awaitedFiles = new Map<string, (message: { bytes?: Uint8Array; error?: string }) => void>();
+const speech = new Speech(byId("spoken"));
+const controls = new HtmlControls(byId("controls"), { set, act });
+let canvas: Canvas;
 let authored: Entries = readHash(location.hash);
 let previous: State | undefined;
-let controls: HtmlControls;
+let toldHeight = 0;
 
-// The host chose all that we say, and may be on any origin.
-function tellHost(message: FromFrame): void {
-  if (parent !== window) parent.postMessage(message, "*");
+// An error is the author's unless it follows something that the reader did.
+let readerHasActed = false;
+let errorsForReader = new Map<string, boolean>();
+
+function act(action: string): void {
+  readerHasActed = true;
+  canvas.use((program) => program.act(action));
 }
 
-function fetchFile(name: string): Promise<Uint8Array> {
-  if (!inElement) return download(new URL(name, document.referrer || location.href));
-  return new Promise((resolve, reject) => {
-    awaitedFiles.set(name, ({ bytes, error }) =>
-      bytes ? resolve(bytes) : reject(new Error(error)),
-    );
-    tellHost({ lowdim: "fetch", name });
-  });
+function set(name: string, value: string): void {
+  act("dismiss");
+  canvas.program.set(name, value);
 }
 
-function errorsOf(state?: State): string[] {
-  const notices = state?.notices.filter(({ error }) => error).map(({ text }) => text) ?? [];
-  return [...new Set(state?.failure ? [...notices, state.failure] : notices)];
-}
-
-function tellEvents(state: State): void {
-  const { steps, mostSteps, seconds, threads, stopReason, numbers } = state;
-  const detail = { steps, mostSteps, seconds, threads, stopReason, numbers };
-  const live = (each?: State) => each?.pictured && !each.preparing;
-  if (live(state) && !live(previous)) tellHost({ lowdim: "event", type: "ready", detail });
-  if (live(state) && steps !== previous?.steps)
-    tellHost({ lowdim: "event", type: "progress", detail });
-  if (state.done && !previous?.done && !state.failure)
-    tellHost({ lowdim: "event", type: "done", detail });
-  for (const message of errorsOf(state)) {
-    if (!errorsOf(previous).includes(message))
-      tellHost({ lowdim: "event", type: "error", detail: { message } });
+function showErrors({ notices, failure, pictured }: State): void {
+  const errors = new Map<string, boolean>();
+  for (const { text, error } of notices) {
+    if (error) errors.set(text, errorsForReader.get(text) ?? readerHasActed);
   }
+  if (failure) errors.set(failure, true);
+  for (const message of errors.keys()) if (!errorsForReader.has(message)) tellError(message);
+  errorsForReader = errors;
+  setText(byId("trouble"), [...errors.keys()].filter((text) => errors.get(text)).join("\n"));
+  const broken = Boolean(failure) && !pictured;
+  document.body.classList.toggle("broken", broken);
+  byId("retry").hidden = !broken;
+}
+
+// The height that the figure would like. In a frame that has less, the pictures shrink.
+function tellHeight(): void {
+  const { body } = document;
+  const view = byId("view");
+  const lacking = view.offsetParent ? parseFloat(view.style.height) - view.offsetHeight || 0 : 0;
+  const height = body.scrollHeight + 2 * body.clientTop + lacking;
+  if (height !== toldHeight) tellHost({ lowdim: "size", height });
+  toldHeight = height;
 }
 
 function show(state: State): void {
   document.documentElement.dataset.theme = state.dark ? "dark" : "light";
-  byId("stage").style.height = `${Math.ceil(state.height)}px`;
+  byId("view").style.height = `${Math.ceil(state.height)}px`;
+  byId("view").style.setProperty("--least", `${Math.ceil(canvas.program.leastHeight())}px`);
+  byId("touch").hidden = Object.keys(state.regions).length === 0;
   byId("transport").hidden = !state.hasSteps;
   byId("seed").hidden = !state.hasSeed;
   controls.show(state);
   setText(byId("run"), state.running ? "Pause" : state.done ? "Run again" : "Run");
   setText(byId("status"), state.hasSteps || state.preparing ? state.status : "");
   setText(byId("remark"), state.remark);
-  setText(byId("trouble"), errorsOf(state).join("\n"));
-  // A screen reader hears of starts and ends, and not of every step.
-  const busy = state.running || state.preparing;
-  setText(byId("spoken"), busy ? "Working." : `${state.status} ${state.summary}`);
   byId("canvas").ariaLabel = state.summary || state.question;
-  const own = entriesOf(state).filter(([name]) => name !== "controls" && name !== "panels");
-  byId<HTMLAnchorElement>("open").href =
-    `index.html${writeHash(own.filter(([, value]) => !/\.[a-z]/i.test(value)))}`;
-  tellEvents(state);
+  const own = entriesOf(state).filter(([name]) => !/^(controls|panels|autorun)$/.test(name));
+  byId<HTMLAnchorElement>("open").href = `index.html${writeHash(own, addressesFor(own))}`;
+  speech.show(state);
+  showErrors(state);
+  tellHeight();
+  tellProgress(state, previous);
   previous = state;
 }
 
-function reset(canvas: Canvas): void {
-  canvas.use((program) => {
-    program.configure(authored);
-    program.act("restart");
-    if (authored.some(([name, value]) => name === "autorun" && value === "false"))
-      program.act("pause");
-  });
+/** Takes these of the author's settings anew, and keeps the rest as the reader has them. */
+function change(names: string[]): void {
+  const { program } = canvas;
+  const changed = authored.filter(([name]) => names.includes(name));
+  // One at a time, as from a control, a window takes its stride along.
+  for (const [name, value] of changed) program.set(name, value);
+  const kept = entriesOf(canvas.state()).filter(([name]) => !names.includes(name));
+  program.configure([...kept, ...changed]);
 }
 
-function obey(canvas: Canvas, message: ToFrame): void {
-  if (message.lowdim === "file") awaitedFiles.get(message.name)?.(message);
+function reset(): void {
+  const { program } = canvas;
+  program.configure(authored);
+  program.act("restart");
+  if (canvas.state().settings.autorun === "false") program.act("pause");
+}
+
+function obey(message: ToFrame): void {
   if (message.lowdim === "surround") canvas.dark = message.dark === true;
   if (message.lowdim === "configure") {
+    readerHasActed = false;
     authored = message.entries.map(([name, value]) => [String(name), String(value)]);
-    canvas.program.configure(authored);
+    if (message.changed && !message.changed.includes("page")) change(message.changed);
+    else canvas.program.configure(authored);
   }
-  if (message.lowdim === "act" && message.action === "reset") reset(canvas);
+  if (message.lowdim === "act" && message.action === "reset") reset();
   if (message.lowdim === "act" && /^(run|pause)$/.test(message.action))
     canvas.program.act(message.action);
   canvas.wake();
 }
 
-new ResizeObserver(() => {
-  tellHost({ lowdim: "size", height: Math.ceil(document.body.getBoundingClientRect().height) });
-}).observe(document.body);
+async function start(): Promise<void> {
+  const moved = document.documentElement.dataset.files;
+  if (moved) relocate(JSON.parse(moved));
+  byId("open").hidden = Boolean(moved); // a bundle has no app
 
-try {
-  const canvas = await Canvas.start(byId<HTMLCanvasElement>("canvas"), {
+  // An element answers with its settings, without which the canvas would start another job.
+  const early: ToFrame[] = [];
+  await new Promise<void>((configured) => {
+    listenToHost((message) => {
+      if (canvas) return obey(message);
+      early.push(message);
+      if (message.lowdim === "configure") configured();
+    });
+    tellHost({ lowdim: "hello" });
+    if (!inElement) configured();
+  });
+  canvas = await Canvas.start(byId<HTMLCanvasElement>("canvas"), {
     embedded: true,
     fetch: fetchFile,
     show,
   });
-  const act = (action: string) => canvas.use((program) => program.act(action));
-  const set = (name: string, value: string) => {
-    act("dismiss");
-    canvas.program.set(name, value);
-  };
-  controls = new HtmlControls(byId("controls"), { set, act });
+  if (!inElement) canvas.program.configure(authored);
+  early.forEach(obey);
+
   byId("run").onclick = () => act(previous?.running ? "pause" : "run");
   byId("step").onclick = () => act("step");
   byId("seed").onclick = () => act("seed");
+  byId("retry").onclick = () => canvas.use((program) => program.act("restart"));
   takeGestures(canvas, true);
-
   // In a frame, this still measures against the host's viewport.
   new IntersectionObserver((entries) => {
     canvas.visible = entries.at(-1)?.isIntersecting ?? true;
     canvas.surround();
     canvas.wake();
   }).observe(document.body);
-  addEventListener("message", (event) => {
-    if (event.source === parent && typeof event.data?.lowdim === "string") obey(canvas, event.data);
-  });
   addEventListener("hashchange", () =>
-    obey(canvas, { lowdim: "configure", entries: readHash(location.hash) }),
+    obey({ lowdim: "configure", entries: readHash(location.hash) }),
   );
-  const theme = new URLSearchParams(location.search).get("element");
-  if (theme) canvas.dark = theme === "dark";
-  canvas.program.configure(authored);
-  tellHost({ lowdim: "hello" });
-} catch (error) {
-  byId("figure").hidden = true;
-  setText(byId("trouble"), messageOf(error));
-  tellHost({ lowdim: "event", type: "error", detail: { message: messageOf(error) } });
 }
+
+new ResizeObserver(tellHeight).observe(document.body);
+start().catch((error) => {
+  document.body.classList.add("broken");
+  setText(byId("trouble"), messageOf(error));
+  Object.assign(byId("retry"), { hidden: false, onclick: () => location.reload() });
+  tellError(messageOf(error));
+});

@@ -23,3 +23,31 @@ export const photos = new Map([
   ["grass", new URL("./photos/grass.png", import.meta.url)],
   ["gravel", new URL("./photos/gravel.png", import.meta.url)],
 ]);
+
+export const figureFiles = {
+  page: new URL("./embed.html", import.meta.url),
+  script: new URL("./embed.js", import.meta.url),
+  style: new URL("./style.css", import.meta.url),
+};
+
+export const interfaceFiles = {
+  script: new URL("./interface.js", import.meta.url),
+  binary: new URL("./interface.wasm.xz", import.meta.url),
+};
+
+/** All that a figure's script asks for. */
+export const ownFiles = [
+  workerScript,
+  ...[engines.plain, engines.threaded, interfaceFiles].flatMap((files) => Object.values(files)),
+  ...photos.values(),
+];
+
+/** Whether a bundler has given them other names or places. */
+export function haveMoved(): boolean {
+  return photos.get("brick")?.href !== new URL("photos/brick.png", figureFiles.page).href;
+}
+
+/** Takes the addresses of `ownFiles` from a copy of this module that the bundler has read. */
+export function relocate(addresses: string[]): void {
+  for (const [index, file] of ownFiles.entries()) file.href = addresses[index] ?? file.href;
+}

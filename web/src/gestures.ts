@@ -19,10 +19,11 @@ interface Gesture {
   spread: number;
 }
 
-/** A figure leaves scrolling to its host, and takes no gesture until it has the focus. */
+/** A figure leaves scrolling to its host. Until it has the focus, it takes only a drag across. */
 export function takeGestures(canvas: Canvas, embedded: boolean): void {
   const engaged = () =>
     !embedded || (document.hasFocus() && document.activeElement === canvas.element);
+  takeTab(canvas, embedded);
   takeKeys(canvas, embedded);
   takeTouches(canvas, embedded, engaged);
   addEventListener(
@@ -39,14 +40,48 @@ export function takeGestures(canvas: Canvas, embedded: boolean): void {
     first,
   );
   canvas.element.addEventListener("mousedown", () => canvas.element.focus({ preventScroll: true }));
+  if (embedded) return;
+  // These come after SDL's own, and may have pressed a button.
+  addEventListener("mouseup", () => canvas.settle());
+  addEventListener("keydown", ({ key }) => (key === "Enter" || key === " ") && canvas.settle());
+}
+
+// Tab goes through the canvas's regions, and then on through the page.
+function takeTab(canvas: Canvas, embedded: boolean): void {
+  let movedWithin = false;
+  const isTab = (event: KeyboardEvent) =>
+    event.target === canvas.element && event.key === "Tab" && !isShortcut(event);
+  const press = (event: KeyboardEvent) => {
+    if (!isTab(event)) return;
+    event.stopPropagation();
+    movedWithin = canvas.program.moveFocus(event.shiftKey);
+    if (movedWithin) event.preventDefault();
+    canvas.settle();
+  };
+  // Of the Tab that brought the focus here, only the release arrives.
+  const release = (event: KeyboardEvent) => {
+    if (!isTab(event)) return;
+    if (!movedWithin) {
+      canvas.program.dropFocus();
+      canvas.program.moveFocus(event.shiftKey);
+      canvas.settle();
+    }
+    movedWithin = false;
+  };
+  addEventListener("keydown", press, true);
+  addEventListener("keyup", release, true);
+  if (embedded) canvas.element.onblur = () => canvas.use((program) => program.dropFocus());
+}
+
+function isShortcut(event: KeyboardEvent): boolean {
+  return event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.key);
 }
 
 function takeKeys(canvas: Canvas, embedded: boolean): void {
   const guard = (event: KeyboardEvent) => {
     if (event.target !== canvas.element) return;
-    const shortcut = event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.key);
     const figureKey = /^(Arrow.*|[-+=])$/.test(event.key);
-    if (shortcut || (embedded && !figureKey)) event.stopPropagation();
+    if (isShortcut(event) || (embedded && !figureKey)) event.stopPropagation();
   };
   addEventListener("keydown", guard, true);
   addEventListener("keypress", (event) => event.stopPropagation(), true);
@@ -80,8 +115,8 @@ function takeTouches(canvas: Canvas, embedded: boolean, engaged: () => boolean):
     const [place, other] = places(event);
     if (!place) return;
     if (gesture?.mode === "drag") press(gesture.last, false);
-    const grab = engaged() ? canvas.program.grabAt(...place) : 0;
-    const mode = !other ? "undecided" : grab ? "pinch" : "scroll";
+    const grab = Math.min(canvas.program.grabAt(...place), engaged() ? grabsAll : grabsAcross);
+    const mode = !other ? "undecided" : grab && engaged() ? "pinch" : "scroll";
     gesture = { mode, grab, start: place, last: place, time: event.timeStamp, speed: 0, spread: 0 };
   };
 
@@ -117,12 +152,11 @@ function takeTouches(canvas: Canvas, embedded: boolean, engaged: () => boolean):
   const end = (event: TouchEvent) => {
     if (!gesture) return;
     const tapped = gesture.mode === "undecided" && event.type === "touchend";
-    if (tapped) {
-      canvas.element.focus({ preventScroll: true });
-      press(gesture.last, true);
-    }
+    if (tapped || gesture.mode === "drag") canvas.element.focus({ preventScroll: true });
+    if (tapped) press(gesture.last, true);
     if (gesture.mode !== "scroll") lift(gesture.last);
     else if (!embedded && event.timeStamp - gesture.time < 80) glide(gesture.speed);
+    if (tapped && !embedded) canvas.settle();
     if (tapped && event.cancelable) event.preventDefault(); // or a click would follow
     gesture = undefined;
   };

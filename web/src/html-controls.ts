@@ -21,14 +21,19 @@ function setting(control: ControlState, actions: Actions): Widget {
   const current = (state: State) => state.controls.find((each) => each.setting === name) ?? control;
 
   if (style === "choice") {
-    const options = stops.map((stop) => make("option", { value: stop.value }, stop.label));
-    const menu = make("select", { id, title: control.help }, ...options);
-    menu.oninput = () => choose(menu.selectedIndex);
+    const menu = make("select", { id, title: control.help });
+    menu.oninput = () => actions.set(name, menu.value);
     element.append(menu);
-    return {
-      element,
-      show: (state) => Object.assign(menu, { selectedIndex: current(state).stop }),
+    // A value that was once offered stays, so that the reader can go back to the author's.
+    const show = (state: State) => {
+      const now = current(state);
+      for (const { value, label } of now.stops) {
+        const known = [...menu.options].some((option) => option.value === value);
+        if (!known) menu.append(make("option", { value }, label));
+      }
+      menu.value = now.stops[now.stop]?.value ?? "";
     };
+    return { element, show };
   }
   const input = make("input", { id, title: control.help });
   if (style === "switch") {
@@ -91,7 +96,7 @@ export class HtmlControls {
     );
 
     // They are made anew only when they must be, since that loses the focus.
-    const shape = JSON.stringify([state.page, [...wanted], controls.map(({ stops }) => stops)]);
+    const shape = JSON.stringify([state.page, [...wanted], controls.map(({ setting }) => setting)]);
     if (shape !== this.shape) {
       this.shape = shape;
       this.widgets = controls.map((control) => setting(control, this.actions));

@@ -1,6 +1,7 @@
 // Takes calls to the engine one at a time, from their inputs to their results.
 import { Connection } from "./connection.js";
 import { photos } from "./files.js";
+import { imageOf, isPixels } from "./pixels.js";
 import { download, fileName, hasSimd, inNode, messageOf, nodeModule } from "./platform.js";
 import { sourceOptions } from "./tasks.js";
 import type { RunOptions } from "./values.js";
@@ -64,6 +65,11 @@ async function load(input: unknown): Promise<object> {
   }
   if (input instanceof Blob) {
     return { name: (input as File).name, file: new Uint8Array(await input.arrayBuffer()) };
+  }
+  if (isPixels(input)) {
+    return imageOf(input).catch((error) => {
+      throw new LowdimError(`the picture's pixels cannot be read (${messageOf(error)})`);
+    });
   }
   if (input instanceof ArrayBuffer) return { file: new Uint8Array(input.slice(0)) };
   if (input instanceof Uint8Array) return { file: new Uint8Array(input) };

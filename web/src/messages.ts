@@ -1,6 +1,14 @@
 // What a <lowdim-figure> and its frame say to each other. Each listens to the other alone.
 import type { Entries } from "./state.js";
 
+/** Of an element's frame, which so knows that it is one. */
+export const frameName = "lowdim-figure";
+
+export interface LoadedFile {
+  address: string;
+  bytes: Uint8Array;
+}
+
 export interface FigureProgress {
   steps: number;
   mostSteps: number;
@@ -13,13 +21,14 @@ export interface FigureProgress {
 }
 
 export type ToFrame =
-  | { lowdim: "configure"; entries: Entries }
+  | { lowdim: "configure"; entries: Entries; changed?: string[] }
   | { lowdim: "surround"; dark: boolean }
   | { lowdim: "act"; action: "run" | "pause" | "reset" }
-  | { lowdim: "file"; name: string; bytes?: Uint8Array; error?: string };
+  | { lowdim: "file"; name: string; file: LoadedFile | { error: string } };
 
 export type FromFrame =
   | { lowdim: "hello" }
+  | { lowdim: "lost" }
   | { lowdim: "size"; height: number }
   | { lowdim: "fetch"; name: string }
   | { lowdim: "event"; type: "ready" | "progress" | "done"; detail: FigureProgress }

@@ -1,18 +1,7 @@
 // Keeps the file of a bank or a map in step with its arrays, without asking the engine.
+import { crc32 } from "./zip.js";
 
 type Arrays = Record<string, Float32Array>;
-
-const crcTable = Int32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte;
-  for (let bit = 0; bit < 8; ++bit) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  return crc;
-});
-
-function crc32(bytes: Uint8Array): number {
-  let crc = -1;
-  for (const byte of bytes) crc = (crc >>> 8) ^ (crcTable[(crc ^ byte) & 0xff] as number);
-  return ~crc;
-}
 
 // The engine stores members uncompressed, and an array's numbers end its member. The offsets are
 // those of APPNOTE.TXT: 4.3.16 for the archive's end, 4.3.12 for an entry, and 4.3.7 for a member.

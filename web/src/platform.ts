@@ -43,7 +43,7 @@ export function fileName(url: URL): string {
 
 /** An address that a worker can start from. One on another origin is reached through a blob. */
 export function workerAddress(script: URL): string {
-  if (inNode || script.origin === location.origin) return script.href;
+  if (inNode || script.origin === origin) return script.href;
   const source = `import ${JSON.stringify(script.href)};`;
   return URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
 }

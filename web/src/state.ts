@@ -31,6 +31,11 @@ export interface State {
   threads: number;
   dark: boolean;
   height: number;
+  /** The region that has the keyboard. */
+  focused: string;
+  regions: Record<string, [left: number, top: number, width: number, height: number]>;
+  /** The user's own files that the settings name. */
+  files: string[];
   /** Those that are not the page's defaults. */
   settings: Record<string, string>;
   numbers: Record<string, number>;
@@ -45,30 +50,27 @@ export function entriesOf(state: State): Entries {
   return [["page", state.page], ...Object.entries(state.settings)];
 }
 
-export function readHash(hash: string): Entries {
+// In a link, this before a file's name gives the file's address.
+const addressMark = "@";
+
+function allOfHash(hash: string): Entries {
   // A plus stays one, as in crop=256x256+40+0.
   return [...new URLSearchParams(hash.replace(/^#/, "").replaceAll("+", "%2B"))];
 }
 
-export function writeHash(entries: Entries): string {
-  const encode = (text: string) =>
-    encodeURIComponent(text).replace(/%(2B|2C|2F|3A)/g, decodeURIComponent);
-  return `#${entries.map(([name, value]) => `${encode(name)}=${encode(value)}`).join("&")}`;
+export function readHash(hash: string): Entries {
+  return allOfHash(hash).filter(([name]) => !name.startsWith(addressMark));
 }
 
-/** The two lines that put this state, with its main controls, in another page. */
-export function embedCode(state: State, script: URL): string {
-  const quoted = (text: string) =>
-    `"${text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`)}"`;
-  const sliders = state.controls.filter(
-    (control) => !control.advanced && control.style === "slider",
-  );
-  const controls = sliders.map(({ setting }) => setting).filter((setting) => setting !== "zoom");
-  const attributes = new Map<string, string>([
-    ...entriesOf(state),
-    ["controls", controls.join(",")],
-  ]);
-  attributes.delete("theme");
-  const text = [...attributes].map(([name, value]) => `${name}=${quoted(value)}`).join(" ");
-  return `<script type="module" src=${quoted(script.href)}></script>\n<lowdim-figure ${text}></lowdim-figure>`;
+export function readAddresses(hash: string): Entries {
+  const marked = allOfHash(hash).filter(([name]) => name.startsWith(addressMark));
+  return marked.map(([name, address]) => [name.slice(addressMark.length), address]);
+}
+
+export function writeHash(entries: Entries, addresses: Entries = []): string {
+  const encode = (text: string) =>
+    encodeURIComponent(text).replace(/%(2B|2C|2F|3A)/g, decodeURIComponent);
+  const pair = ([name, value]: Entries[0]) => `${encode(name)}=${encode(value)}`;
+  const parts = [...entries.map(pair), ...addresses.map((each) => addressMark + pair(each))];
+  return `#${parts.join("&")}`;
 }

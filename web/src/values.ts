@@ -57,8 +57,17 @@ export interface CovarianceMap {
   notices?: string[];
 }
 
+/** What a page has. It is read as the browser shows it, in 8 bits. */
+export type Pixels =
+  | ImageData
+  | ImageBitmap
+  | OffscreenCanvas
+  | HTMLCanvasElement
+  | HTMLImageElement
+  | HTMLVideoElement;
+
 /** A file's content or address. A string is a built-in photograph's name, or else a URL or path. */
-export type Source = Uint8Array | ArrayBuffer | Blob | URL | string;
+export type Source = Uint8Array | ArrayBuffer | Blob | URL | string | Pixels;
 
 export interface Progress {
   steps: number;

@@ -1,4 +1,4 @@
-// Runs the engine. The first message says which; each later one is a request, and gets one reply.
+// Runs the engine. The first message says which, and each later one is a request. All get one reply.
 import { inNode, messageOf, nodeModule, workerAddress } from "./platform.js";
 import { downloadModule } from "./unpack.js";
 
@@ -39,21 +39,15 @@ function buffersIn(value: unknown): ArrayBuffer[] {
 }
 
 function serve(port: MessagePort): void {
-  let engine: Promise<Engine> | undefined;
+  let engine: Engine | undefined;
   port.onmessage = async ({ data }) => {
-    if (!engine) {
-      engine = load(data);
-      engine.catch(() => {}); // the first request tells of it
-      return;
-    }
-    let trouble = "the engine could not be loaded";
     try {
-      const loaded = await engine;
-      trouble = "the engine failed";
-      const reply = loaded.answer(data);
+      const reply = engine?.answer(data) ?? {};
+      engine ??= await load(data);
       port.postMessage(reply, buffersIn(reply));
     } catch (error) {
-      port.postMessage({ error: `${trouble} (${messageOf(error)})`, fatal: true });
+      const reason = messageOf(error);
+      port.postMessage({ error: engine ? `the engine failed (${reason})` : reason, fatal: true });
     }
   };
 }
