@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/outputs.h"
 #include "cli/results.h"
+#include "system/photos.h"
 #include "system/signals.h"
 
 namespace lowdim::cli {
@@ -197,7 +198,7 @@ class Batch {
     if (call_.kind->makes != TaskKind::Makes::kImage) return "npz";
     ImageFormat format = call_.format.value_or(ImageFormat::kPng);
     try {
-      order.inputs = {open_file(input)};
+      order.inputs = {open_input(input)};
       if (!call_.format) format = protocol::fitting_format(*call_.kind, order);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the task will meet it again.
     }
@@ -205,7 +206,7 @@ class Batch {
   }
 
   void describe(const Path& input, const Variant& variant, protocol::Order& order, Json& record) {
-    const File file = open_file(input);
+    const File file = open_input(input);
     order.inputs = {file};
     if (input != checked_.first) checked_ = {input, file.checksum()};
     record["input_xxh128"] = checked_.second;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/console.h"
+#include "system/photos.h"
 
 namespace lowdim::cli {
 namespace {
@@ -51,7 +52,7 @@ std::vector<Path> files_read(const Invocation& call) {
 protocol::Arguments open_options(const Invocation& call) {
   protocol::Arguments options = call.options;
   for (auto& option : options) {
-    if (const std::optional path = file_in(call, option)) option.second = open_file(*path);
+    if (const std::optional path = file_in(call, option)) option.second = open_input(*path);
   }
   return options;
 }

@@ -44,7 +44,7 @@ void add_folder(const Path& folder, TrainingImages& images) {
 void gather(std::span<const Path> inputs, TrainingImages& images) {
   for (const Path& input : inputs) {
     const int before = images.count();
-    is_folder(input) ? add_folder(input, images) : add_image(open_file(input), images);
+    is_folder(input) ? add_folder(input, images) : add_image(open_input(input), images);
     if (images.count() == before) throw Error("'{}' holds no image to learn from", input.string());
   }
   if (!inputs.empty()) return;
@@ -60,7 +60,7 @@ class Frames {
     Json run = call.kind->settings(order.options);
     for (const char* name : {"steps", "tolerance", "format", "depth"}) run.erase(name);
     for (const Path& input : call.inputs) {
-      run["inputs"].push_back(is_folder(input) ? input.string() : open_file(input).checksum());
+      run["inputs"].push_back(is_folder(input) ? input.string() : open_input(input).checksum());
     }
     record_ = to_text({{"frame_of", checksum(bytes_of(to_text(run)))}});
     make_folder(folder_);
@@ -164,7 +164,7 @@ Json run_task(const Invocation& call, const Machine& machine) {
   if (kind.takes == TaskKind::Takes::kImages) {
     order.gather = [&](TrainingImages& images) { gather(call.inputs, images); };
   } else {
-    order.inputs.emplace_back(open_file(call.inputs[0]));
+    order.inputs.emplace_back(open_input(call.inputs[0]));
   }
 
   std::unique_ptr task = protocol::start_task(kind, order);

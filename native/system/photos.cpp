@@ -17,4 +17,12 @@ File builtin_photo(std::string_view name) {
   return {find_embedded(embedded_photos(), file), file};
 }
 
+File open_input(const Path& path) {
+  for (const EmbeddedFile& photo : embedded_photos()) {
+    if (path.string() + ".png" == photo.name && !is_there(path))
+      return builtin_photo(path.string());
+  }
+  return open_file(path);
+}
+
 }  // namespace lowdim

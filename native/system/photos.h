@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lowdim/file.h"
+#include "system/files.h"
 
 namespace lowdim {
 
@@ -12,5 +12,8 @@ std::vector<File> builtin_photos();
 
 // By a name such as "astronaut".
 File builtin_photo(std::string_view name);
+
+// The file, or else the built-in photograph of that name.
+File open_input(const Path& path);
 
 }  // namespace lowdim

@@ -5,7 +5,7 @@ import pty
 
 import numpy as np
 
-from support import ProgramTest, builtin_filters, photo
+from support import PHOTOS, ProgramTest, builtin_filters, photo
 
 
 class Commands(ProgramTest):
@@ -188,3 +188,16 @@ class Commands(ProgramTest):
             while b"left" not in shown:
                 shown += terminal.read(100)
         self.assertRegex(shown, rb"step \d+ of at most 100000000, about .* left")
+
+    def test_a_built_in_photograph_goes_by_its_name_unless_a_file_has_it(self):
+        small = ["--max-size=48", "--steps=2"]
+        self.lowdim("texture", "brick", "--mix-with=gravel", *small, "-o", "named.npy")
+        self.lowdim("texture", PHOTOS / "brick.png", "--mix-with", PHOTOS / "gravel.png", *small,
+                    "-o", "read.npy")
+        np.testing.assert_array_equal(self.load("named.npy"), self.load("read.npy"))
+        self.lowdim("train", "brick", "grass", "--kernel=8", *small, "-o", "bank.npz")
+        self.assertEqual(self.lowdim("synth", "brick", "grass", *small, "-o", "out")["made"], 2)
+
+        self.write("brick", self.bytes(self.grey))
+        self.lowdim("convert", "brick", "-o", "mine.png")
+        self.assertEqual(self.picture("mine.png").size, (56, 40))
