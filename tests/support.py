@@ -3,14 +3,17 @@
 import io
 import json
 import os
-import resource
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
+
+if sys.platform != "win32":
+    import resource
 
 ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(os.environ.get("LOWDIM_BIN", ROOT / "build/native/bin")).resolve()
@@ -44,6 +47,8 @@ def memory_cap(megabytes):
 class ProgramTest(unittest.TestCase):
     """Runs lowdim in a folder of its own."""
 
+    program = [BIN / "lowdim"]
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -51,14 +56,14 @@ class ProgramTest(unittest.TestCase):
 
     def call(self, *arguments, **options):
         return subprocess.run(
-            [BIN / "lowdim", *map(str, arguments)],
-            cwd=self.folder, capture_output=True, text=True, errors="replace", **options,
+            [*self.program, *map(str, arguments)],
+            cwd=self.folder, capture_output=True, encoding="utf-8", errors="replace", **options,
         )
 
     def spawn(self, *arguments, **options):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         process = subprocess.Popen(
-            [BIN / "lowdim", *map(str, arguments)], cwd=self.folder, text=True, **streams)
+            [*self.program, *map(str, arguments)], cwd=self.folder, text=True, **streams)
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process

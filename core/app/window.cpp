@@ -199,7 +199,7 @@ float Window::fit_figure() {
   return fitting;
 }
 
-double Window::frame() {
+double Window::frame(const std::function<void(Ui&)>& overlay) {
   begin_frame();
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const bool embedded = app_.surroundings.embedded;
@@ -226,6 +226,7 @@ double Window::frame() {
   if (std::abs(page.DC.CursorMaxPos.y - page.DC.CursorStartPos.y - page.ContentSize.y) >= 1)
     frames_owed_ = 2;
   ImGui::End();
+  if (overlay) overlay(ui_);
   ImGui::Render();
   const ImVec4 paper = ImColor(ui_.colours.page);
   glClearColor(paper.x, paper.y, paper.z, 1);

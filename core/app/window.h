@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 
+#include <functional>
 #include <memory>
 
 #include "app/scene.h"
@@ -38,7 +39,8 @@ class Window {
   float least_height() const { return least_height_; }
 
   // Draws, and returns the seconds until it wants to again if nothing happens: infinity when idle.
-  double frame();
+  // `overlay` may draw over the page.
+  double frame(const std::function<void(Ui&)>& overlay = {});
 
   // After the graphics context was lost and has come back.
   void renew_graphics();

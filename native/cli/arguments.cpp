@@ -213,7 +213,7 @@ std::optional<Invocation> parse_arguments(int count, char** arguments) {
                "A folder, for figure1.png to figure8.png and numbers.md"},
               none, call);
   try {
-    program.parse(count, program.ensure_utf8(arguments));
+    program.parse(count, arguments);
   } catch (const CLI::Success& request) {
     program.exit(request);
     return std::nullopt;

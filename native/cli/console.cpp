@@ -6,12 +6,7 @@
 #include <set>
 
 #include "protocol/options.h"
-
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#else
-#include <io.h>
-#endif
+#include "system/terminal.h"
 
 namespace lowdim::cli {
 namespace {
@@ -72,7 +67,7 @@ void print_report(const Json& report, bool as_json) {
 }
 
 void show_status(std::string_view text) {
-  static const bool terminal = isatty(fileno(stderr)) != 0;
+  static const bool terminal = errors_go_to_terminal();
   if (!terminal) return;
   const std::string line = text.empty() ? "" : status_prefix + printable(text);
   std::fputs(formatted("\r\033[K{}", line).c_str(), stderr);

@@ -3,11 +3,13 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "system/signals.h"
+#include "system/terminal.h"
 
 int main(int count, char** arguments) {
   using namespace lowdim;
   constexpr int kBadInput = 1;
   constexpr int kBadUsage = 2;
+  prepare_terminal();
   report_oversized_files_as_errors();
   try {
     const std::optional call = cli::parse_arguments(count, arguments);

@@ -1,6 +1,6 @@
 file(GLOB desktop_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(lowdim_desktop ${desktop_sources})
-set_target_properties(lowdim_desktop PROPERTIES OUTPUT_NAME lowdim-app)
+set_target_properties(lowdim_desktop PROPERTIES OUTPUT_NAME lowdim-app WIN32_EXECUTABLE ON)
 lowdim_compile_options(lowdim_desktop)
 target_compile_options(lowdim_desktop PRIVATE ${lowdim_interface_options})
 target_link_libraries(lowdim_desktop PRIVATE lowdim_app lowdim_engine lowdim_system)

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "desktop/dialogs.h"
 #include "lowdim/format.h"
 #include "system/files.h"
 #include "system/memory.h"
@@ -32,20 +31,6 @@ Bytes in_format_of(const Path& path, const Path& name, Bytes bytes, const std::s
   Image image = read_image(std::move(bytes));
   image.record = record;
   return write_image(std::move(image), {format});
-}
-
-// File managers copy paths, or file: URIs.
-std::string path_of(std::string line) {
-  if (line.ends_with('\r')) line.pop_back();
-  if (!line.starts_with("file://")) return line;
-  std::string path;
-  for (std::size_t at = std::string_view("file://").size(); at < line.size(); ++at) {
-    const bool escape = line[at] == '%' && at + 2 < line.size();
-    path += escape ? static_cast<char>(std::strtol(line.substr(at + 1, 2).c_str(), nullptr, 16))
-                   : line[at];
-    if (escape) at += 2;
-  }
-  return path;
 }
 
 std::string taken_from_sdl(char* text) {
@@ -84,17 +69,17 @@ void DesktopShell::take(const SDL_Event& event) {
     dropped_.push_back(taken_from_sdl(event.drop.file));
   } else if (event.type == SDL_DROPCOMPLETE) {
     open_paths(std::exchange(dropped_, {}));
-  } else if (event.type == SDL_KEYDOWN && (event.key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0) {
+  } else if (event.type == SDL_KEYDOWN && !dialog_ &&
+             (event.key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0) {
     if (event.key.keysym.sym == SDLK_o) choose_files();
     if (event.key.keysym.sym == SDLK_v) paste();
   }
 }
 
 void DesktopShell::paste() {
-  std::vector<std::string> paths = app::split(taken_from_sdl(SDL_GetClipboardText()), '\n');
+  std::vector paths = copied_files(taken_from_sdl(SDL_GetClipboardText()));
   if (paths.empty())
     return app_.tell("the clipboard names no file; copy the image's file, not its pixels", true);
-  std::ranges::transform(paths, paths.begin(), path_of);
   open_paths(std::move(paths));
 }
 
@@ -126,13 +111,35 @@ void DesktopShell::fetch(const std::string& name) {
   });
 }
 
+void DesktopShell::ask_for_files(FileQuestion question, UsePaths use) {
+  telling_errors(dialog_thread_, [this, question = std::move(question), use = std::move(use)] {
+    if (const std::optional paths = ask_in_system_dialog(question)) return use(*paths);
+    on_interface([this, question, use] {
+      dialog_.emplace(question, dialog_folder_);
+      use_dialog_answer_ = use;
+    });
+  });
+}
+
+void DesktopShell::draw_dialog(app::Ui& ui) {
+  if (!dialog_) return;
+  std::optional paths = dialog_->draw(ui);
+  if (!paths) return;
+  dialog_folder_ = dialog_->folder();
+  dialog_.reset();
+  telling_errors(dialog_thread_, [use = std::exchange(use_dialog_answer_, {}),
+                                  paths = std::move(*paths)] { use(paths); });
+}
+
 void DesktopShell::choose_files() {
-  telling_errors(dialog_thread_, [this] { open_paths(ask_what_to_open()); });
+  ask_for_files({"Open images, a bank or a map", std::nullopt},
+                [this](const std::vector<std::string>& paths) { open_paths(paths); });
 }
 
 void DesktopShell::save_file(const std::string& name, ByteView bytes, const std::string& record) {
-  telling_errors(dialog_thread_, [this, name, record, bytes = Bytes(bytes.begin(), bytes.end())] {
-    for (const std::string& path : ask_where_to_save(name)) {
+  ask_for_files({"Save", name}, [this, name, record, bytes = Bytes(std::from_range, bytes)](
+                                    const std::vector<std::string>& paths) {
+    for (const std::string& path : paths) {
       write_file(path, in_format_of(path, name, bytes, record));
       on_interface([this, path] { app_.tell(formatted("Saved '{}'", path)); });
     }

@@ -6,6 +6,7 @@
 #include "app/window.h"
 #include "desktop/desktop_shell.h"
 #include "lowdim/error.h"
+#include "system/terminal.h"
 
 namespace lowdim::desktop {
 namespace {
@@ -80,9 +81,11 @@ void run(const Arguments& arguments) {
   const float scale = arguments.scale > 0 ? arguments.scale : display_scale();
   SDL_Rect screen{0, 0, 1360, 900};
   SDL_GetDisplayUsableBounds(0, &screen);
+  // Or Windows would put the title bar above a small screen.
+  const bool fills_screen = screen.h < 960 * scale;
   app::Window window(shell.app(), std::min(1360, static_cast<int>(screen.w / scale)),
                      std::min(900, static_cast<int>(screen.h / scale)), scale,
-                     SDL_WINDOW_RESIZABLE);
+                     SDL_WINDOW_RESIZABLE | (fills_screen ? SDL_WINDOW_MAXIMIZED : 0));
   SDL_SetWindowMinimumSize(window.handle(), static_cast<int>(340 * scale),
                            static_cast<int>(400 * scale));
   SDL_GL_SetSwapInterval(1);
@@ -103,7 +106,7 @@ void run(const Arguments& arguments) {
     }
     if (since_frame.seconds() < std::max(due, kShortestFrame)) continue;
     since_frame = {};
-    due = window.frame();
+    due = window.frame([&](app::Ui& ui) { shell.draw_dialog(ui); });
     if (arguments.json) {
       std::puts(to_text(window.describe()).c_str());
       std::fflush(stdout);
@@ -116,6 +119,7 @@ void run(const Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace lowdim;
+  prepare_terminal();
   if (count == 2 && std::string_view(words[1]) == "--help")
     return std::fputs(desktop::kUsage, stdout) < 0;
   try {
@@ -130,7 +134,7 @@ int main(int count, char** words) {
     SDL_Quit();
     return 0;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "lowdim-app: %s\n", error.what());
+    report_failure(formatted("lowdim-app: {}", error.what()));
     return dynamic_cast<const UsageError*>(&error) ? 2 : 1;
   }
 }

@@ -2,19 +2,12 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <fstream>
 #include <random>
 #include <system_error>
 
-#if __has_include(<sys/mman.h>)
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "lowdim/format.h"
-#define LOWDIM_POSIX
-#endif
+#include "system/file_calls.h"
 
 namespace lowdim {
 namespace {
@@ -42,18 +35,6 @@ Path resolved(const Path& path, std::error_code& error) {
     return fs::weakly_canonical(target.parent_path() / fs::read_symlink(target), error);
   }
   return target;
-}
-
-// So that a crash after the rename cannot leave an empty file.
-bool flush_to_disk([[maybe_unused]] const Path& path) {
-#ifdef LOWDIM_POSIX
-  const int file = open(path.c_str(), O_WRONLY);
-  const bool flushed = fsync(file) == 0 || (errno != ENOSPC && errno != EDQUOT && errno != EIO);
-  close(file);
-  return flushed;
-#else
-  return true;
-#endif
 }
 
 // A hidden file beside the output, which is gone afterwards unless it has taken the output's place.
@@ -88,12 +69,13 @@ class Draft : public Sink {
 
   void publish() {
     stream_.close();
-    if (!stream_ || !flush_to_disk(path_)) throw WriteError(output_, last_error());
-    std::error_code error;
-    if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
-      fs::permissions(path_, old.permissions(), error);
+    if (!stream_) throw WriteError(output_, last_error());
+    std::error_code ignored;
+    if (const fs::file_status old = fs::status(target_, ignored); fs::exists(old)) {
+      fs::permissions(path_, old.permissions(), ignored);
     }
-    fs::rename(path_, target_, error);
+    std::error_code error;
+    replace_file(path_, target_, error);
     if (error) throw WriteError(output_, error.message());
   }
 
@@ -108,24 +90,11 @@ class Draft : public Sink {
 
 File open_file(const Path& path) {
   const std::size_t size = size_of(path);
-#ifdef LOWDIM_POSIX
   if (size == 0) return {Bytes(), path.string()};
-  const int file = open(path.c_str(), O_RDONLY);
-  if (file < 0) cannot_read(path, last_error());
-  void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
-  const std::string cause = last_error();
-  close(file);
-  if (start == MAP_FAILED) cannot_read(path, cause);
-  return {ByteView(static_cast<const std::uint8_t*>(start), size), path.string(),
-          std::shared_ptr<void>(start, [size](void* mapping) { munmap(mapping, size); })};
-#else
-  Bytes bytes(size);
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
-    cannot_read(path, last_error());
-  }
-  return {std::move(bytes), path.string()};
-#endif
+  std::error_code error;
+  const std::shared_ptr mapping = map_file(path, size, error);
+  if (!mapping) cannot_read(path, error.message());
+  return {ByteView(static_cast<const std::uint8_t*>(mapping.get()), size), path.string(), mapping};
 }
 
 std::string extension_of(const Path& path) {

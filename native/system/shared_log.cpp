@@ -3,16 +3,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <system_error>
 
-#if __has_include(<sys/file.h>)
-#include <sys/file.h>
-#include <sys/stat.h>
-
 #include "lowdim/format.h"
-#define LOWDIM_POSIX
-#endif
+#include "system/file_calls.h"
 
 namespace lowdim {
 namespace {
@@ -20,16 +14,16 @@ namespace {
 // Open for reading and appending. All access goes through it, as network file systems require.
 class LockedFile {
  public:
-  explicit LockedFile(const Path& path) : path_(path) {
-    do {
-      file_.reset(std::fopen(path.string().c_str(), "a+b"));
-      if (!file_) fail();
-    } while (!lock());
+  explicit LockedFile(const Path& path) : path_(path), held_(hold_file(path)) {
+    if (!get()) fail();
     std::setvbuf(get(), nullptr, _IONBF, 0);
   }
 
-  std::FILE* get() const { return file_.get(); }
-  bool locked() const { return locked_; }
+  std::FILE* get() const { return held_.stream.get(); }
+  bool locked() const { return held_.lock != nullptr; }
+
+  // The lock stays. Windows cannot replace a file that is open.
+  void close() { held_.stream.reset(); }
 
   long size() const {
     std::fseek(get(), 0, SEEK_END);
@@ -48,22 +42,8 @@ class LockedFile {
   }
 
  private:
-  // False if the file was replaced while we waited for it.
-  bool lock() {
-#ifdef LOWDIM_POSIX
-    locked_ = flock(fileno(get()), LOCK_EX) == 0;
-    struct stat held{};
-    struct stat named{};
-    return fstat(fileno(get()), &held) == 0 && stat(path_.c_str(), &named) == 0 &&
-           held.st_ino == named.st_ino;
-#else
-    return true;
-#endif
-  }
-
   Path path_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
-  bool locked_ = false;
+  HeldFile held_;
 };
 
 }  // namespace
@@ -89,9 +69,10 @@ void SharedLog::append(const Edit& next) {
 }
 
 void SharedLog::rewrite(const Edit& edit) {
-  const LockedFile file(path_);
+  LockedFile file(path_);
   if (!file.locked()) return;
   const std::string text = file.read(0, file.size());
+  file.close();
   if (const std::string edited = edit(text); edited != text) write_file(path_, bytes_of(edited));
 }
 

@@ -1,106 +1,15 @@
-"""lowdim-app under Xvfb, worked through the X server's own mouse and keyboard."""
+"""lowdim-app in a real window."""
 
-import json
-import os
-import subprocess
-import threading
 import time
 
 import numpy as np
-from PIL import Image, ImageGrab
+from PIL import Image
 
-from support import BIN, PHOTOS, ProgramTest
+from desktop.window import QUICK, WindowTest
+from support import PHOTOS, photo
 
-QUICK = ["--max-size", "128", "--slow-motion", "false", "--steps", "300"]
 
-
-class AppTest(ProgramTest):
-    @classmethod
-    def setUpClass(cls):
-        server = subprocess.Popen(
-            [
-                "Xvfb",
-                "-displayfd",
-                "1",
-                "-nolisten",
-                "tcp",
-                "-noreset",
-                "-screen",
-                "0",
-                "1280x900x24",
-            ],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            text=True,
-        )
-        cls.addClassCleanup(server.communicate)
-        cls.addClassCleanup(server.terminate)
-        cls.display = ":" + server.stdout.readline().strip()
-
-    def start(self, *arguments, scale=1):
-        """A stand-in for zenity answers with the path in the file `answer`."""
-        dialog = self.folder / "zenity"
-        dialog.write_text("#!/bin/sh\ncat answer\n")
-        dialog.chmod(0o755)
-        self.environment = {
-            **os.environ,
-            "DISPLAY": self.display,
-            "SDL_VIDEODRIVER": "x11",
-            "PATH": f"{self.folder}:{os.environ['PATH']}",
-        }
-        app = subprocess.Popen(
-            [BIN / "lowdim-app", "--json", "--scale", str(scale), *arguments],
-            cwd=self.folder,
-            env=self.environment,
-            stdout=subprocess.PIPE,
-        )
-        self.scale = scale
-        self.state = None
-
-        def follow():
-            with app.stdout:
-                for line in app.stdout:
-                    self.state = json.loads(line)
-
-        reader = threading.Thread(target=follow)
-        reader.start()
-
-        def stop():
-            app.terminate()
-            self.assertEqual(app.wait(), 0)
-            reader.join()
-
-        self.addCleanup(stop)
-        self.until(lambda state: state["pictured"])
-        self.xdotool("search", "--name", "^lowdim$", "windowfocus")
-
-    def xdotool(self, *words):
-        subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)
-
-    def until(self, condition):
-        deadline = time.monotonic() + 120
-        while not ((state := self.state) and condition(state)):
-            self.assertLess(time.monotonic(), deadline, state)
-            time.sleep(0.02)
-        return state
-
-    def done(self, **settings):
-        return self.until(lambda s: s["done"] and settings.items() <= s["settings"].items())
-
-    def place(self, name, across=0.5, down=0.5):
-        left, top, width, height = self.until(lambda s: name in s["regions"])["regions"][name]
-        return round(self.scale * (left + across * width)), round(
-            self.scale * (top + down * height)
-        )
-
-    def click(self, *where):
-        self.xdotool("mousemove", *self.place(*where), "sleep", 0.1, "click", 1, "sleep", 0.1)
-
-    def pixels(self, name):
-        time.sleep(0.5)
-        area = (*self.place(name, 0, 0), *self.place(name, 1, 1))
-        return np.asarray(ImageGrab.grab(area, xdisplay=self.display).convert("L"), float).ravel()
-
+class App(WindowTest):
     def test_the_typed_extension_chooses_the_format(self):
         self.start(*QUICK)
         self.done()
@@ -211,3 +120,39 @@ class AppTest(ProgramTest):
         self.click("open-image")
         self.assertEqual(self.done(image="dim.iml")["numbers"]["file_width"], 1532)
         self.assertGreater(self.pixels("result-view").mean(), 80)
+
+    def test_without_zenity_the_app_has_a_dialog_of_its_own(self):
+        (self.folder / "été").mkdir()
+        for name in ["grass", "brick", "camera"]:
+            self.save(f"été/{name}.png", photo(name, 48, 48))
+        self.start(*QUICK, zenity=False)
+        self.click("open-image")
+        self.click("dialog-cancel")
+        self.until(lambda state: "dialog-cancel" not in state["regions"])
+
+        self.xdotool("key", "ctrl+o")
+        self.click("dialog-entry=été")
+        self.click("dialog-entry=grass.png")
+        self.click("dialog-accept")
+        self.done(image=str(self.folder / "été/grass.png"))
+
+        # It starts where it was left, and asks before it replaces a file.
+        before = self.bytes("été/brick.png")
+        self.click("save-image")
+        self.place("dialog-entry=brick.png")
+        self.type("brick")
+        time.sleep(1)
+        self.assertIn("dialog-accept", self.state["regions"])
+        self.assertEqual(self.bytes("été/brick.png"), before)
+        self.click("dialog-accept")
+        self.until(lambda state: state["notices"])
+        self.assertEqual(self.record("été/brick.png")["settings"]["steps"], 300)
+
+        self.click("open-image")
+        self.click("dialog-entry=camera.png")
+        self.xdotool("keydown", "ctrl")
+        self.click("dialog-entry=grass.png")
+        self.xdotool("keyup", "ctrl")
+        self.click("dialog-accept")
+        images = self.until(lambda state: state["page"] == "learn")["settings"]["image"]
+        self.assertEqual(images, f"{self.folder}/été/camera.png|{self.folder}/été/grass.png")

@@ -1,21 +1,19 @@
 #include "system/memory.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <limits>
 #include <string>
 
-#if __has_include(<sys/resource.h>)
-#include <sys/resource.h>
-#include <unistd.h>
-#endif
-
 namespace lowdim {
 namespace {
 
 // A container or a cluster's scheduler caps our group, or one above it. Lines are ID:KINDS:PATH.
-[[maybe_unused]] double control_group_limit() {
+double control_group_limit() {
   double limit = std::numeric_limits<double>::infinity();
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
@@ -34,17 +32,14 @@ namespace {
 }  // namespace
 
 double memory_limit() {
-  double limit = std::numeric_limits<double>::infinity();
-#if __has_include(<sys/resource.h>)
-  limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  double limit =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit cap{}; getrlimit(resource, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY) {
       limit = std::min(limit, static_cast<double>(cap.rlim_cur));
     }
   }
-  limit = std::min(limit, control_group_limit());
-#endif
-  return limit;
+  return std::min(limit, control_group_limit());
 }
 
 }  // namespace lowdim
