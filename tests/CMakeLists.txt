@@ -21,7 +21,8 @@ if(EMSCRIPTEN)
 endif()
 
 if(LOWDIM_BUILD_APP)
-  target_sources(lowdim_tests PRIVATE unit/app/app_test.cpp)
+  target_sources(lowdim_tests PRIVATE
+    unit/app/app_test.cpp unit/app/own_files_test.cpp unit/app/pages_test.cpp)
   target_link_libraries(lowdim_tests PRIVATE lowdim_app)
 endif()
 

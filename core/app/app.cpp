@@ -11,14 +11,16 @@ namespace lowdim::app {
 namespace {
 
 constexpr std::string_view kFirstPage = "synthesize";
-constexpr double kNoticeSeconds = 4;
 constexpr std::size_t kMostNotices = 4;
+
+// A notice stays for this long, and then for as long as it takes to read.
+constexpr double kNoticeSeconds = 2;
+constexpr double kLettersASecond = 18;
 
 }  // namespace
 
-App::App(Shell& shell) : shell_(shell), session_(shell) {
+App::App(Shell& shell) : shell_(shell), session_(shell), accepted_(pages().front()) {
   for (const Page& each : pages()) settings_.emplace_back(each);
-  accepted_ = settings_;
   turn_to(kFirstPage);
 }
 
@@ -29,42 +31,55 @@ void App::turn_to(std::string_view name) {
   session_.set_running(true);
   started_.reset();
   running_.reset();
+  accepted_ = settings();
+  changed_.clear();
 }
 
 void App::configure(const std::vector<std::pair<std::string, std::string>>& entries) {
   notices_.clear();
-  const auto named =
-      std::ranges::find(entries, "page", [](const auto& entry) { return entry.first; });
-  set("page", named == entries.end() ? std::string(kFirstPage) : named->second);
+  changed_.clear();
+  const auto given = [&](std::string_view name) {
+    return std::ranges::find(entries, name, [](const auto& entry) { return entry.first; });
+  };
+  change("page", given("page") == entries.end() ? std::string(kFirstPage) : given("page")->second);
   const Settings before = std::exchange(settings(), Settings(page()));
+
+  // The image decides some defaults, so it comes first. The stride is judged by the window.
+  if (given("image") != entries.end()) change("image", given("image")->second);
   for (const auto& [name, value] : entries) {
-    if (name == "stride" || name == "page") continue;
-    try {
-      settings().set(name, value);
-    } catch (const Error& error) {
-      tell(error);
-    }
+    if (name != "page" && name != "image" && name != "stride") change(name, value);
   }
-  for (const auto& [name, value] : entries) {
-    if (name != "stride") continue;
+  if (const auto stride = given("stride"); stride != entries.end()) {
     const std::string window = settings().get("window");
     const bool window_given = settings().changed().contains("window");
-    set(name, value);
+    change("stride", stride->second);
     if (window_given && !settings().is("window", window)) {
-      tell(formatted("stride '{}' is more than window '{}'", value, window), true);
+      tell(formatted("stride '{}' is more than window '{}'", stride->second, window), true);
       settings().set("window", window);
     }
   }
-  set("theme", settings().get("theme"));
+  change("theme", settings().get("theme"));
+
+  // If a link's own file is refused, no other picture is shown in its place.
+  for (const auto& [name, value] : settings().changed()) {
+    const bool file = name == "image" || settings().names_file(name);
+    if (file && looks_like_path(value)) accepted_.set(name, value);
+  }
 
   std::vector<std::string_view> known{"all"};
+  const std::vector<std::string> named = split(settings().get("panels"), ',');
   for (const Row& row : page().rows) {
-    for (const Panel& panel : row.panels) known.push_back(panel.name);
+    for (const Panel& panel : row.panels) {
+      known.push_back(panel.name);
+      const bool wanted = !panel.needs.empty() && std::ranges::contains(named, panel.name);
+      if (wanted && given(panel.needs) == entries.end()) change(panel.needs, "true");
+    }
   }
   check_names("panels", known);
   known = {"all", "presets"};
   for (const Control& control : page().controls) known.push_back(control.setting);
   check_names("controls", known);
+  if (before.get("image") == settings().get("image")) settings().set_input(before.input());
   if (!started_ || before.job_options() != settings().job_options()) {
     session_.set_running(settings().on("autorun"));
   }
@@ -81,15 +96,27 @@ void App::check_names(std::string_view setting, const std::vector<std::string_vi
 }
 
 void App::set(std::string_view name, const std::string& value) {
+  std::erase_if(notices_, [](const Notice& notice) { return notice.error; });
+  opening_for_.clear();
+  change(name, value);
+}
+
+void App::change(std::string_view name, const std::string& value) {
   try {
     if (name == "page") return turn_to(value);
     settings().set(name, value);
-    // A photograph goes along from page to page, except to and from those with their own.
     const auto file = files_.find(value);
-    const bool one_image = name == "image" && !page().has_own_images &&
-                           (file == files_.end() || file->second.kind == "image");
+    const bool map = name == "image" && file != files_.end() && file->second.facts.kind == "map";
+    // A map has had its edits.
+    for (const Field& option : page().options()) {
+      if (map && option.about.group == Field::Group::kEdit) settings().set(option.about.name, "");
+    }
+    // A photograph goes along from page to page, except to and from those with their own.
+    const bool goes_along = name == "image" && !page().has_own_images && !map;
     for (Settings& other : settings_) {
-      if (name == "theme" || (one_image && !other.page().has_own_images)) other.set(name, value);
+      const Page& there = other.page();
+      const bool takes = value == kCamera ? !there.live_defaults.empty() : !there.has_own_images;
+      if (name == "theme" || (goes_along && takes)) other.set(name, value);
     }
   } catch (const Error& error) {
     tell(error);
@@ -98,7 +125,7 @@ void App::set(std::string_view name, const std::string& value) {
 
 void App::apply(const Preset& preset) {
   for (const auto& [name, value] : preset.values) set(name, value);
-  act("run");
+  act("restart");
 }
 
 bool App::matches(const Preset& preset) const {
@@ -119,25 +146,18 @@ bool App::dark() const {
   return theme == "auto" ? surroundings.prefers_dark : theme == "dark";
 }
 
-OptionFilter App::options_in_use() const {
-  const auto file = files_.find(settings().images().front());
-  if (file == files_.end() || file->second.kind != "map") return nullptr;
-  return [](const Field& field) { return !protocol::is_for_analysis(field); };
-}
-
-JobRequest App::job_request() const {
-  JobRequest request{std::string(page().task),
-                     settings().images(),
-                     settings().job_options(options_in_use()),
-                     {},
-                     settings().job_view()};
-  for (const auto& [name, value] : request.options) {
-    if (settings().names_file(name)) request.files.emplace(name, value);
-  }
+// The page's own job waits for a bank that it needs, and for a photograph that is being saved.
+JobRequest App::due_request() const {
+  const std::optional bank = unlearned_bank();
+  JobRequest request = bank ? JobRequest::of(learning_of(*bank)) : job_request();
+  request.for_file = bank || saves_whole();
+  if (!bank && saves_whole()) request.options = settings().whole_options();
   return request;
 }
 
-bool App::preparing() const { return session_.failure().empty() && running_ != job_request(); }
+bool App::preparing() const {
+  return session_.failure().empty() && (running_ != job_request() || session_.following());
+}
 
 void App::receive(const Json& reply) {
   session_.receive(reply);
@@ -146,61 +166,115 @@ void App::receive(const Json& reply) {
 
 void App::update() {
   std::erase_if(notices_, [](const Notice& notice) {
-    return !notice.error && notice.age.seconds() > kNoticeSeconds;
+    const double reading = static_cast<double>(notice.text.size()) / kLettersASecond;
+    return !notice.error && notice.age.seconds() > kNoticeSeconds + reading;
   });
-  const JobRequest request = job_request();
+  if (const auto file = files_.find(settings().images().front()); file != files_.end()) {
+    settings().set_input(file->second.facts);
+  }
+  changed_.insert_range(settings().changed() | std::views::keys);
+  if (!saves_.empty() && !session_.failure().empty()) {
+    tell(formatted("Nothing was saved: {}", failure()), true);
+    saves_.clear();
+  }
+  if (!saves_.empty() && saved_job_ != job_request() && running_) saves_.clear();
+
   if (std::exchange(engine_number_, session_.engine_number()) != engine_number_) {
     awaited_.clear();
     running_.reset();
     // After a failure it is for the user to try again.
-    started_ = session_.failure().empty() ? std::nullopt : std::optional(request);
+    started_ = session_.failure().empty() ? std::nullopt : std::optional(due_request());
   }
+  const JobRequest request = due_request();
+  using enum Session::Entry;
   if (started_ != request) {
+    session_.forget_failure();
     bool ready = true;
-    for (const auto& [option, name] : request.files) ready = has_open(name) && ready;
-    for (const std::string& name : request.inputs) ready = has_open(name) && ready;
-    if (ready) {
-      started_ = request;
-      close_unused_files(request);
-      session_.start(request, [this, request, taken = settings()](const Outcome& outcome) {
-        running_.reset();
-        if (outcome.error.empty()) {
-          accepted_[page_] = taken;
-          running_ = request;
-        } else if (request == job_request()) {
-          refuse(outcome.error, outcome.option, outcome.concerns);
-        }
-      });
+    for (const std::string& name : request.all_files()) ready = has_open(name) && ready;
+    if (ready) start(request, can_follow(request) ? kFollowing : kAfresh);
+  } else if (running_ == request && session_.failure().empty()) {
+    if (session_.following() && session_.progress().done) start(request, kUnseen);
+    if (session_.wants_frame() && surroundings.visible && awaited_.emplace(kCamera).second) {
+      shell_.fetch(std::string(kCamera));
     }
+    save_when_ready(request);
   }
+
   const auto [x, y] =
       pointed_.value_or(std::pair(settings().number("x") / 100, settings().number("y") / 100));
   session_.probe(x, y);
   using enum Session::Pace;
-  session_.pump(surroundings.reduced_motion    ? kResultOnly
-                : settings().on("slow-motion") ? kSlowMotion
-                                               : kFull,
+  session_.pump(surroundings.reduced_motion                      ? kResultOnly
+                : settings().on("slow-motion") && saves_.empty() ? kSlowMotion
+                                                                 : kFull,
                 surroundings.visible && started_ == request);
 }
 
+// Whether only the sizes of the windows and the amounts of the edits have changed.
+bool App::can_follow(const JobRequest& request) const {
+  if (!page().follows || !started_ || session_.paused() || session_.shown().empty()) return false;
+  const auto without_amounts = [&](JobRequest each) {
+    std::erase_if(each.options, [&](const auto& entry) {
+      const Field& option = settings().field(entry.first);
+      const Field::Group group = option.about.group;
+      return (group == Field::Group::kMap || group == Field::Group::kEdit) && !option.is_source() &&
+             option.kind != Field::Kind::kChoice;
+    });
+    return each;
+  };
+  return !request.for_file && !started_->for_file && !settings().on("test") &&
+         !request.options.contains("start") &&
+         without_amounts(request) == without_amounts(*started_);
+}
+
+void App::start(const JobRequest& request, Session::Entry entry) {
+  started_ = request;
+  running_.reset();
+  trials_ = {};
+  close_unused_files(request);
+  session_.start(request, entry, [this, request, taken = settings()](const Outcome& outcome) {
+    if (outcome.error.empty()) {
+      if (!request.for_file) accepted_ = taken;
+      if (started_ == request) running_ = request;
+    } else if (request == due_request()) {
+      request.for_file ? session_.fail(outcome.error)
+                       : refuse(outcome.error, outcome.option, outcome.concerns);
+    }
+  });
+}
+
 // Goes back on the option at fault, or those that name the file at fault, or else on all that are
-// new to the engine.
+// new to the engine. If none is new, the page has failed.
 void App::refuse(const std::string& reason, const std::string& option, const std::string& file) {
-  tell(reason, true);
-  const Settings& accepted = accepted_[page_];
   std::vector<std::string> changed{"image"};
   changed.append_range(settings().job_view() | std::views::keys);
   for (const Field& field : page().options())
     changed.push_back(protocol::with_hyphens(field.about.name));
   std::erase_if(changed,
-                [&](const auto& name) { return settings().get(name) == accepted.get(name); });
+                [&](const auto& name) { return settings().get(name) == accepted_.get(name); });
   const auto blamed = [&](const std::string& name) {
     return option.empty() ? !file.empty() && settings().get(name) == file : name == option;
   };
   if (std::ranges::any_of(changed, blamed)) std::erase_if(changed, std::not_fn(blamed));
-  for (const std::string_view name : changed) set(name, accepted.get(name));
-  if (changed.empty()) session_.fail(reason);
-  started_ = changed.empty() ? job_request() : running_;
+  saves_.clear();
+  if (changed.empty()) {
+    session_.drop();
+    session_.fail(reason);
+    started_ = due_request();
+    return;
+  }
+  tell(in_page_words(reason), true);
+  const std::vector<std::string> needed = own_files();
+  for (const std::string_view name : changed) change(name, accepted_.get(name));
+  // A file that was refused is not offered again.
+  for (const std::string& name : needed) {
+    const auto refused = files_.find(name);
+    if (refused == files_.end() || std::ranges::contains(own_files(), name)) continue;
+    shell_.forget(refused->second.source);
+    files_.erase(refused);
+    session_.close({name});
+  }
+  started_ = running_;
 }
 
 }  // namespace lowdim::app

@@ -1,4 +1,4 @@
-// Files in and out, and the other things that a button can ask for.
+// Files that come in: the user's, the built-in photographs, learned banks and the camera's frames.
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -7,145 +7,150 @@
 #include "lowdim/format.h"
 
 namespace lowdim::app {
+namespace {
+
+// As a setting can hold it.
+std::string name_for(std::string source) {
+  if (!is_learned_bank(source)) std::ranges::replace(source, kImageSeparator, '_');
+  return source;
+}
+
+}  // namespace
 
 void App::open(NamedFile file, std::function<void(const std::string& error)> then) {
-  // The crop is for the image that the user has, and must not refuse another.
-  Values options = settings().job_options(
-      [](const Field& field) { return field.about.group == Field::Group::kReading; });
-  options.erase("crop");
-  const auto shared = std::make_shared<NamedFile>(std::move(file));
-  session_.open(shared->name, shared->bytes, options,
-                [this, shared, then = std::move(then)](const Outcome& outcome) {
-                  const std::string& name = shared->name;
+  // Reading it as the page will spares reading it twice. The crop was meant for another image.
+  Settings meant = settings();
+  meant.set("image", file.name == kCamera ? file.name : "own.png");
+  const std::string name = name_for(file.name);
+  session_.open(name, std::move(file.bytes), meant.job_options(Field::Group::kReading),
+                [this, name, source = file.name, then = std::move(then)](const Outcome& outcome) {
                   if (outcome.error.empty()) {
-                    files_[name] = {std::move(shared->bytes), outcome.kind,
-                                    session_.engine_number()};
+                    files_[name] = {source, outcome.facts, session_.engine_number()};
+                  } else if (!files_.contains(name)) {
+                    shell_.forget(source);
                   }
                   for (const std::string& notice : outcome.notices) tell(notice);
-                  then(outcome.error);
+                  const bool named = !outcome.concerns.empty() || !is_own_file(name);
+                  then(outcome.error.empty() || named ? outcome.error
+                                                      : formatted("'{}': {}", name, outcome.error));
                 });
 }
 
 bool App::has_open(const std::string& name) {
   const auto file = files_.find(name);
   if (file != files_.end() && file->second.engine_number == session_.engine_number()) return true;
-  if (!awaited_.insert(name).second) return false;
-  if (file == files_.end()) {
-    shell_.fetch(name);
-  } else {
-    supply({name, file->second.bytes});
-  }
+  if (awaited_.insert(name).second) shell_.fetch(file == files_.end() ? name : file->second.source);
   return false;
 }
 
-// The built-in photographs are small, and are soon wanted again.
+// The built-in photographs and learned banks are small, and are soon wanted again.
 void App::close_unused_files(const JobRequest& request) {
   std::vector<std::string> unused;
   for (auto& [name, file] : files_) {
-    if (request.uses(name) || std::ranges::contains(kPhotoNames, name)) continue;
+    if (request.uses(name) || (!is_own_file(name) && name != kCamera)) continue;
     if (std::exchange(file.engine_number, -1) == session_.engine_number()) unused.push_back(name);
   }
   if (!unused.empty()) session_.close(std::move(unused));
 }
 
 void App::supply(NamedFile file) {
-  const std::string name = file.name;
-  open(std::move(file), [this, name](const std::string& error) {
-    if (!error.empty()) cannot_supply(name, error);
+  const std::string name = name_for(file.name);
+  const auto known = files_.find(name);
+  if (name == kCamera && known != files_.end() &&
+      known->second.engine_number == session_.engine_number()) {
     awaited_.erase(name);
+    return session_.feed(std::move(file.bytes));
+  }
+  open(std::move(file), [this, name](const std::string& error) {
+    error.empty() ? void(awaited_.erase(name)) : cannot_supply(name, error);
   });
 }
 
-void App::cannot_supply(const std::string& name, const std::string& reason) {
+void App::cannot_supply(const std::string& source, const std::string& reason) {
+  const std::string name = name_for(source);
   awaited_.erase(name);
-  if (job_request().uses(name)) refuse(reason, "", name);
+  files_.erase(name);
+  if (!due_request().uses(name)) return;
+  // A mere word is a bad value. A file is waited for, and no other is shown in its place.
+  if (is_own_file(name) && !looks_like_path(name)) return refuse(reason, "", name);
+  session_.drop();
+  session_.fail(reason);
+  running_.reset();
+  started_ = due_request();
 }
 
 void App::open_files(std::vector<NamedFile> files) {
   notices_.clear();
   const auto opened = std::make_shared<std::vector<std::string>>();
   for (NamedFile& file : files) {
-    std::ranges::replace(file.name, kImageSeparator, '_');
-    const std::string name = file.name;
+    const std::string name = name_for(file.name);
     const bool last = &file == &files.back();
-    open(std::move(file), [this, opened, name, last](const std::string& error) {
-      if (error.empty()) {
-        opened->push_back(name);
-      } else {
-        tell(error, true);
-      }
-      if (last) use_files(*opened);
-    });
+    open(std::move(file),
+         [this, opened, name, last, setting = opening_for_](const std::string& error) {
+           error.empty() ? opened->push_back(name) : tell(in_page_words(error), true);
+           if (last) use_files(*opened, setting);
+         });
   }
+  opening_for_.clear();
 }
 
-void App::use_files(const std::vector<std::string>& names) {
-  std::string images;
+void App::use_files(const std::vector<std::string>& names, const std::string& setting) {
+  const std::vector<std::string> asked_for = own_files();
+  std::vector<std::string> images;
   for (const std::string& name : names) {
-    const std::string& kind = files_[name].kind;
+    const std::string& kind = files_[name].facts.kind;
+    if (setting != "mix-with" && std::ranges::contains(asked_for, name)) continue;
     if (kind == "image") {
-      if (!images.empty()) turn_to("learn");
-      images += images.empty() ? name : kImageSeparator + name;
+      images.push_back(name);
       continue;
     }
-    if (page().task != "synthesize") turn_to("synthesize");
-    set(kind == "bank" ? "bank" : "image", name);
+    const bool takes_it = page().task == "synthesize" || (kind == "bank" && page().follows);
+    if (!takes_it) turn_to("synthesize");
+    change(kind == "bank" ? "bank" : "image", name);
   }
-  if (!images.empty()) {
-    set("image", images);
-    settings().reset("crop");
+  if (images.size() == 1 && setting == "mix-with" && settings().takes(setting)) {
+    change(setting, images.front());
+    if (!settings().mixes()) change("mix", "0.5");
+  } else if (!images.empty()) {
+    if (images.size() > 1) turn_to("learn");
+    std::string joined;
+    for (const std::string& name : images) joined += joined.empty() ? name : kImageSeparator + name;
+    change("image", joined);
   }
   // A name that was in use may have new content.
   if (!names.empty()) act("restart");
 }
 
-void App::hand_over() {
-  if (page().task != "train") {
-    const Settings from = settings();
-    turn_to("synthesize");
-    for (const Field& option : page().options()) {
-      const std::string name = protocol::with_hyphens(option.about.name);
-      if (from.takes(name)) set(name, from.get(name));
-    }
-    set("image", from.get("image"));
-    return;
+std::vector<std::string> App::own_files() const {
+  std::vector<std::string> names = job_request().all_files();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (is_learned_bank(names[i]))
+      names.append_range(JobRequest::of(learning_of(names[i])).all_files());
   }
-  session_.save("bank", [this](Outcome outcome) {
-    if (!outcome.error.empty()) return tell(outcome.error, true);
-    open_files({{formatted("learned-{}.npz", ++banks_learned_), std::move(outcome.file)}});
-  });
+  std::erase_if(names, std::not_fn(is_own_file));
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return names;
 }
 
-void App::act(std::string_view action) {
-  const auto after = [&](std::string_view prefix) {
-    return std::string(action.substr(prefix.size()));
-  };
-  if (action == "restart" || (action == "run" && session_.progress().done)) started_.reset();
-  if (action == "run" || action == "restart" || action == "seed") session_.set_running(true);
-  if (action == "pause") session_.set_running(false);
-  if (action == "seed") set("seed", std::to_string(std::stoll(settings().get("seed")) + 1));
-  if (action == "step") {
-    if (session_.progress().done) started_.reset();
-    session_.single_step();
+std::optional<std::string> App::unlearned_bank() const {
+  for (const std::string& name : job_request().all_files()) {
+    if (!is_learned_bank(name)) continue;
+    const auto file = files_.find(name);
+    const bool open =
+        file != files_.end() && file->second.engine_number == session_.engine_number();
+    if (!open && !awaited_.contains(name)) return name;
   }
-  if (action == "open") shell_.choose_files();
-  if (action == "handover") hand_over();
-  if (action == "dismiss") notices_.clear();
-  if (action.starts_with("page-")) set("page", after("page-"));
-  if (action.starts_with("preset-")) apply(page().presets.at(std::stoi(after("preset-"))));
-  if (action == "copy-command") shell_.copy_text(command_line(settings(), options_in_use()));
-  if (action == "copy-link" || action == "copy-embed") shell_.copy_link(action == "copy-embed");
-  if (action.starts_with("save-")) {
-    const std::string what = after("save-");
-    // A bank from a file keeps its name, by which a copied command line knows it.
-    const auto bank = files_.find(job_request().files["bank"]);
-    if (what == "bank" && bank != files_.end())
-      return shell_.save_file(bank->first, bank->second.bytes, "");
-    session_.save(what, [this, stem = output_stem(settings(), what)](const Outcome& outcome) {
-      if (!outcome.error.empty()) return tell(outcome.error, true);
-      shell_.save_file(stem + outcome.extension, outcome.file, outcome.record);
-    });
-  }
+  return std::nullopt;
+}
+
+// From the learning that has just ended.
+void App::keep_learned_bank(const std::string& name) {
+  awaited_.insert(name);
+  session_.save("bank", [this, name](Outcome outcome) {
+    outcome.error.empty() ? supply({name, std::move(outcome.file)})
+                          : cannot_supply(name, outcome.error);
+  });
 }
 
 }  // namespace lowdim::app

@@ -7,8 +7,26 @@ namespace lowdim::app {
 namespace {
 
 std::string path_word(const std::string& name) {
-  if (std::ranges::count(kPhotoNames, name) > 0) return formatted("assets/photos/{}.png", name);
   return shell_quoted(name.starts_with('-') ? "./" + name : name);
+}
+
+// One command, after those that make the banks that it needs.
+std::string command(std::string_view name, const std::vector<std::string>& inputs,
+                    const Values& options, const Settings& settings, const std::string& output) {
+  std::string before;
+  std::string line = formatted("lowdim {}", name);
+  for (const std::string& input : inputs) line += " " + path_word(input);
+  for (auto [option, value] : options) {
+    if (option == "mix-with" && !settings.mixes()) continue;
+    if (is_learned_bank(value)) {
+      before += command_line(learning_of(value)) + " && ";
+      value = "bank.npz";
+    }
+    line += settings.field(option).kind == Field::Kind::kSwitch
+                ? formatted(" --{}{}", value == "true" ? "" : "no-", option)
+                : formatted(" --{} {}", option, path_word(value));
+  }
+  return before + line + " -o " + path_word(output);
 }
 
 }  // namespace
@@ -31,26 +49,26 @@ std::string output_stem(const Settings& settings, std::string_view what) {
                    what == "image" ? settings.page().command : what);
 }
 
-std::string command_line(const Settings& settings, OptionFilter wanted) {
-  const Page& page = settings.page();
-  std::string line = formatted("lowdim {}", page.command);
-  const bool trains = page.command == "train";
-  if (page.command == "denoise" && settings.number("add-noise") > 0) {
-    // The command adds no noise, so it takes the image that the page saves.
-    line += " " + path_word(output_stem(settings, "noisy") + ".npy");
-    wanted = [](const Field& field) { return field.about.group == Field::Group::kJob; };
-  } else if (!trains || !settings.get("image").empty()) {
-    for (const std::string& name : settings.images()) line += " " + path_word(name);
+std::string command_line(const Settings& settings) {
+  const std::string_view name = settings.restores() ? "restore" : settings.page().command;
+  if (name == "train") {
+    const bool builtin = settings.get("image").empty();
+    return command(name, builtin ? std::vector<std::string>() : settings.images(),
+                   settings.job_options(), settings, "bank.npz");
   }
-  for (const auto& [name, value] : settings.job_options(wanted)) {
-    if (name == "mix-with" && !settings.mixes()) continue;
-    if (settings.field(name).kind == Field::Kind::kSwitch) {
-      line += formatted(" --{}{}", value == "true" ? "" : "no-", name);
-    } else {
-      line += formatted(" --{} {}", name, path_word(value));
-    }
+  const std::string_view extension = settings.input().fits_png ? ".png" : ".tif";
+  const auto output = [&](std::string_view what) {
+    return output_stem(settings, what).append(extension);
+  };
+  if (name == "denoise" && settings.number("add-noise") > 0) {
+    Values noising = settings.job_options(Field::Group::kReading);
+    noising["add-noise"] = settings.get("add-noise");
+    return command("convert", settings.images(), noising, settings, output("noisy")) + " && " +
+           command(name, {output("noisy")}, settings.job_options(Field::Group::kJob), settings,
+                   output("image"));
   }
-  return line + " -o " + path_word(trains ? "bank.npz" : output_stem(settings, "image") + ".png");
+  return command(name, settings.images(), settings.whole_options(), settings,
+                 output(settings.restores() ? "restored" : "image"));
 }
 
 }  // namespace lowdim::app

@@ -5,7 +5,7 @@
 #include "app/scene.h"
 #include "app/widgets/buttons.h"
 #include "app/widgets/text.h"
-#include "app/words.h"
+#include "lowdim/format.h"
 
 namespace lowdim::app {
 namespace {
@@ -50,12 +50,13 @@ void draw_control(Scene& scene, const Control& control, float width) {
     for (const Control::Stop& stop : stops) {
       items.push_back({name + "=" + stop.value, stop.text(), std::ssize(items) == state.stop});
     }
-    if (name == "image" || name == "bank") items.push_back({"open-" + name, "Your own…"});
+    if (name == "image" || name == "bank" || name == "mix-with")
+      items.push_back({"open-" + name, "Your own…"});
     chosen = chips(scene.ui, items, width);
     gap(kBetween);
   }
   if (chosen == stops.size()) {
-    scene.app.act("open");
+    scene.app.act("open-" + name);
   } else if (chosen) {
     scene.app.set(name, stops[*chosen].value);
   }
@@ -69,15 +70,15 @@ void rule(const Ui& ui, float width) {
 }
 
 void draw_exports(Scene& scene, float width) {
-  const Page& page = scene.app.page();
+  const bool has_links = scene.app.shell().has_links();
   std::vector<Chip> items;
-  items.reserve(page.saves.size());
-  for (const std::string_view what : page.saves)
-    items.push_back({"save-" + std::string(what), what == "jpeg" ? "JPEG" : capitalized(what)});
+  for (const Save& save : scene.app.saves())
+    items.push_back({"save-" + std::string(save.what), std::string(save.label)});
+  if (has_links) items.push_back({"save-figure", "Figure, as a site"});
   actions(scene, "Save", items, width);
   items.clear();
-  if (scene.app.shell().has_links()) items = {{"copy-link", "Link"}, {"copy-embed", "Embed code"}};
-  if (!page.command.empty()) items.push_back({"copy-command", "Command line"});
+  if (has_links) items = {{"copy-link", "Link"}, {"copy-embed", "Embed code"}};
+  if (scene.app.has_command()) items.push_back({"copy-command", "Command line"});
   actions(scene, "Copy", items, width);
 }
 
@@ -85,12 +86,11 @@ void draw_contents(Scene& scene, float width, bool& advanced) {
   App& app = scene.app;
   const Page& page = app.page();
   std::vector<Chip> presets;
-  presets.reserve(page.presets.size());
-  for (const Preset& preset : page.presets) {
+  for (const Preset& preset : app.presets()) {
     presets.push_back({"preset-" + std::to_string(presets.size()), std::string(preset.label),
                        app.matches(preset)});
   }
-  actions(scene, "From the paper", presets, width);
+  actions(scene, "Try", presets, width);
   const std::vector<Control> controls = app.controls();
   for (const Control& control : controls) {
     if (!control.advanced) draw_control(scene, control, width);
@@ -104,9 +104,14 @@ void draw_contents(Scene& scene, float width, bool& advanced) {
   if (disclosure(scene.ui, "advanced", "Advanced", advanced, width)) advanced = !advanced;
   gap(4);
   for (const Control& control : controls) {
-    if (control.advanced && advanced) draw_control(scene, control, width);
+    if (control.advanced && (advanced || app.was_changed(control.setting)))
+      draw_control(scene, control, width);
   }
-  if (page.command.empty() && !app.shell().has_links()) return;
+  std::vector<Chip> others;
+  for (const auto& [name, value] : app.settings_without_controls())
+    others.push_back({"reset-" + name, formatted("{} {}  ×", name, value), true});
+  actions(scene, "Also set", others, width);
+  if (app.saves().empty() && !app.has_command() && !app.shell().has_links()) return;
   rule(scene.ui, width);
   gap(4);
   draw_exports(scene, width);

@@ -21,6 +21,24 @@ Json describe_control(const Control& control, const Settings& settings) {
   return json;
 }
 
+std::string joined(const std::vector<std::string>& sentences) {
+  std::string text;
+  for (const std::string& each : sentences)
+    text += (text.empty() || each.empty() ? "" : " ") + each;
+  return text;
+}
+
+std::string summary(const App& app) {
+  std::vector<std::string> sentences;
+  for (const Row& row : shown_rows(app)) {
+    for (const Panel& panel : row.panels) {
+      if (panel.words) sentences.push_back(panel.words(app.session().shown(), app.settings()));
+    }
+  }
+  if (app.settings().on("test")) sentences.push_back(app.trials().words());
+  return joined(sentences);
+}
+
 }  // namespace
 
 Json Window::describe() const {
@@ -31,10 +49,11 @@ Json Window::describe() const {
   const bool pictured = !session.shown().empty();
   Json json = {{"page", page.name},
                {"question", page.question},
-               {"summary", pictured ? page.summary(session.shown(), settings) : ""},
-               {"remark", page.remark ? page.remark(settings) : ""},
+               {"summary", pictured ? summary(app_) : ""},
+               {"remark", joined(app_.remarks())},
                {"status", app_.status()},
-               {"failure", session.failure()},
+               {"failure", app_.failure()},
+               {"files", app_.own_files()},
                {"pictured", pictured},
                {"preparing", app_.preparing()},
                {"hasSteps", page.has_steps},
@@ -54,12 +73,16 @@ Json Window::describe() const {
   for (const char* name : {"controls", "presets", "notices"}) json[name] = Json::array();
   for (const auto& [name, value] : settings.changed()) json["settings"][name] = value;
   for (const auto& [name, value] : session.shown().numbers()) json["numbers"][name] = value;
+  if (pictured) {
+    json["numbers"]["file_width"] = settings.input().size.width;
+    json["numbers"]["file_height"] = settings.input().size.height;
+  }
   for (const auto& [name, area, grab] : ui_.regions) {
     json["regions"][name] = {area.Min.x, area.Min.y, area.GetWidth(), area.GetHeight()};
   }
   for (const Control& control : app_.controls())
     json["controls"].push_back(describe_control(control, settings));
-  for (const Preset& preset : page.presets) {
+  for (const Preset& preset : app_.presets()) {
     json["presets"].push_back({{"label", preset.label}, {"active", app_.matches(preset)}});
   }
   for (const Notice& notice : app_.notices())

@@ -118,10 +118,7 @@ void draw_transport(Scene& scene, float width) {
 }
 
 void draw_remarks(Scene& scene, float width) {
-  const Page& page = scene.settings.page();
-  for (const std::string& text :
-       {std::string(page.remark ? page.remark(scene.settings) : ""), scene.app.size_remark()}) {
-    if (text.empty()) continue;
+  for (const std::string& text : scene.app.remarks()) {
     const ImRect area = place(width, paragraph_height(scene.ui.fonts.small, text, width - 28) + 18);
     ImGui::GetWindowDrawList()->AddRectFilled(area.Min, area.Max,
                                               faded(scene.ui.colours.accent, 0.1F), 8);

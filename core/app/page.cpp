@@ -10,9 +10,9 @@
 namespace lowdim::app {
 
 const std::vector<Page>& pages() {
-  static const std::vector<Page> all{explore_page(), learn_page(),   synthesize_page(),
-                                     edit_page(),    denoise_page(), compress_page(),
-                                     texture_page()};
+  static const std::vector<Page> all{explore_page(),  learn_page(),   synthesize_page(),
+                                     edit_page(),     foveate_page(), denoise_page(),
+                                     compress_page(), texture_page()};
   return all;
 }
 
@@ -23,6 +23,10 @@ const Page& find_page(std::string_view name) {
     names += formatted("{}{}", names.empty() ? "" : ", ", page.name);
   }
   throw UsageError("page", "'{}' is not one of {}", name, names);
+}
+
+bool Panel::applies(const Settings& settings) const {
+  return (needs.empty() || settings.on(needs)) && (!only_if || only_if(settings));
 }
 
 ControlState state_of(const Control& control, const Settings& settings) {

@@ -18,6 +18,12 @@ struct Scene;
 // Settings by name, as text.
 using Values = protocol::ByName<std::string>;
 
+// Whether a part of a page applies. Without one it always does.
+using Condition = bool (*)(const Settings& settings);
+
+// Whole sentences that follow the numbers on the screen, or nothing.
+using Words = std::string (*)(const Shown& shown, const Settings& settings);
+
 // A way to change a setting. Its field has its help and its range.
 struct Control {
   enum class Style { kSlider, kChoice, kSwitch };
@@ -34,6 +40,7 @@ struct Control {
   Style style;
   std::vector<Stop> stops;  // for a switch, off and then on
   bool advanced = false;
+  Condition only_if = nullptr;
 };
 
 // A link may hold a value between a slider's stops. It is shown at the nearest, as what it is.
@@ -51,7 +58,18 @@ struct Preset {
 struct Panel {
   std::string_view name;
   void (*draw)(Scene& scene, float width);
-  std::string_view only_if{};  // a switch that must be on
+  Words words = nullptr;  // what it shows, for a screen reader
+  Condition only_if = nullptr;
+  std::string_view needs{};  // a switch that must be on
+
+  bool applies(const Settings& settings) const;
+};
+
+struct Save {
+  std::string_view what;
+  std::string_view label;
+  bool grows = true;  // with the job's steps
+  Condition only_if = nullptr;
 };
 
 // Panels that stand in a row while each can be this wide.
@@ -72,20 +90,19 @@ struct Page {
   const Fields& (*options)();  // of that job
   bool has_steps = true;
   bool has_own_images = false;  // and does not take the photograph of the other pages
+  bool follows = false;         // as its windows or edits change, from the picture that it has
   Values defaults;
+  Values own_defaults{};   // over those, for the user's own photograph
+  Values live_defaults{};  // and for the camera, on a page that takes one
 
   std::vector<Preset> presets{};
   std::vector<Control> controls;
   std::vector<Row> rows;
   std::size_t main_rows = 1;  // the first few are the figure, and the rest its details
-  std::vector<std::string_view> saves{};
+  std::vector<Save> saves{};
   std::string_view handover{};  // the label of a button that takes the result to `synthesize`
 
-  // What the pictures show, in words.
-  std::string (*summary)(const Shown& shown, const Settings& settings);
-
-  // What there is to learn from these settings, or nothing.
-  std::string_view (*remark)(const Settings& settings) = nullptr;
+  Words remark = nullptr;  // what there is to learn from this result
 };
 
 const std::vector<Page>& pages();

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "app/page.h"
+#include "app/settings.h"
 #include "app/shell.h"
 #include "app/shown.h"
 #include "lowdim/job.h"
@@ -17,7 +17,10 @@ struct JobRequest {
   Values options;
   Values files;  // the options that name such files
   Values view;
+  bool for_file = false;  // it shows nothing, and runs whether or not the page is paused
 
+  static JobRequest of(const Settings& settings);
+  std::vector<std::string> all_files() const;
   bool uses(const std::string& file) const;
   bool operator==(const JobRequest&) const = default;
 };
@@ -36,7 +39,7 @@ struct Outcome {
   std::string error;
   std::string option;    // at fault
   std::string concerns;  // the file at fault
-  std::string kind;
+  FileFacts facts;
   std::string extension;
   Bytes file;
   std::string record;
@@ -51,19 +54,31 @@ class Session {
 
   enum class Pace { kFull, kSlowMotion, kResultOnly };
 
+  // How a job takes over from the last.
+  enum class Entry {
+    kAfresh,
+    kFollowing,  // for a few steps from the last one's picture
+    kUnseen      // afresh, while the last one's pictures stay until it is done
+  };
+
   explicit Session(Shell& shell) : shell_(shell) {}
 
-  void open(const std::string& name, const Bytes& bytes, const Values& options, Then then);
+  void open(const std::string& name, Bytes bytes, const Values& options, Then then);
   void close(std::vector<std::string> names);
-  void start(JobRequest request, Then then);
+  void start(JobRequest request, Entry entry, Then then);
   void save(std::string_view what, Then then);
   void probe(double x, double y);
+
+  // A moving picture's job is never done, and advances only with each frame.
+  bool wants_frame() const { return has_task_ && live_ && running_ && !frame_; }
+  void feed(Bytes frame) { frame_ = std::move(frame); }
 
   // Forgets the task and what it showed.
   void drop();
 
-  // Gives up until the next start.
+  // Gives up until the next start. Options are named in braces, as in all the engine's errors.
   void fail(std::string reason);
+  void forget_failure() { failure_.clear(); }
 
   void set_running(bool running) { running_ = running; }
   void single_step();
@@ -75,7 +90,10 @@ class Session {
   const Shown& shown() const { return shown_; }
   const Progress& progress() const { return progress_; }
   const std::string& failure() const { return failure_; }
-  bool running() const { return running_ && !progress_.done; }
+  bool paused() const { return !running_ && !for_file_; }
+  bool running() const { return !paused() && !progress_.done; }
+  bool following() const { return entry_ == Entry::kFollowing && !live_; }
+  double frame_rate() const { return 1 / frame_seconds_; }
   bool waits_for_time() const { return waits_for_time_; }
 
   // Counts the engines, each of which begins with no file open.
@@ -90,6 +108,9 @@ class Session {
 
   void send(Request request);
   void advance(Pace pace);
+  void advance_by_frame();
+  void take_advance(const Json& reply);
+  void begin_showing(protocol::Snapshot first);
   void take_progress(const Json& reply);
   void lose_engine();
 
@@ -105,7 +126,13 @@ class Session {
   std::string failure_;
   bool has_task_ = false;
   bool running_ = true;
-  bool result_only_ = false;
+  Entry entry_ = Entry::kAfresh;
+  bool for_file_ = false;
+  bool live_ = false;
+  std::optional<protocol::Snapshot> withheld_;  // the first of an unseen job
+  bool behind_ = false;                         // the job has gone on past its last snapshot
+  std::optional<Bytes> frame_;
+  double frame_seconds_ = 1;
   int steps_asked_ = 0;
   bool waits_for_time_ = false;
   Stopwatch since_advance_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 
 #include "lowdim/error.h"
 
@@ -29,6 +30,8 @@ struct Display {
   Point window{50, 50};
   Choice theme{};
   bool autorun = true;
+  bool detail = false;
+  bool outlines = true;
   std::string panels;
   std::string controls;
 
@@ -45,6 +48,8 @@ struct Display {
             {window.y, {"y", "The window's place, in percent of the height", "", 0, 100}},
             {theme, {"theme", "Light or dark", "", 0, 0, kThemes}},
             {autorun, {"autorun", "Start without being asked"}},
+            {detail, {"detail", "Preview the middle of a large photograph, pixel for pixel"}},
+            {outlines, {"outlines", "Draw the foveated windows on the original"}},
             {panels, {"panels", "The pictures and plots of an embedded figure"}},
             {controls, {"controls", "The controls of an embedded figure"}}};
   }
@@ -61,6 +66,11 @@ std::string canonical(const Field& field, const std::string& text) {
 }
 
 }  // namespace
+
+bool is_own_file(std::string_view name) {
+  return !name.empty() && !std::ranges::contains(kPhotoNames, name) && name != kCamera &&
+         !is_learned_bank(name);
+}
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
@@ -93,9 +103,16 @@ const Field& Settings::field(std::string_view name) const {
   return *found;
 }
 
+const Values* Settings::image_defaults() const {
+  const auto image = values_.find("image");
+  if (image == values_.end()) return &page_->defaults;
+  if (image->second == kCamera) return &page_->live_defaults;
+  return is_own_file(image->second) ? &page_->own_defaults : &page_->defaults;
+}
+
 std::string Settings::usual(std::string_view name) const {
-  if (const auto found = page_->defaults.find(name); found != page_->defaults.end()) {
-    return found->second;
+  for (const Values* defaults : {image_defaults(), &page_->defaults}) {
+    if (const auto found = defaults->find(name); found != defaults->end()) return found->second;
   }
   const Field* found = find(name);
   return found ? default_text(*found) : "";
@@ -110,21 +127,41 @@ double Settings::number(std::string_view name) const {
   return std::strtod(get(name).c_str(), nullptr);
 }
 
-void Settings::set(std::string_view name, const std::string& text) {
-  const std::string value = canonical(field(name), text);
+void Settings::check(std::string_view name, const std::string& value) const {
   if (name == "size" && !value.empty()) {
     if (const Size size = std::get<Size>(protocol::parse(field(name), value));
         std::max(size.width, size.height) > kLargestWorkingSize) {
-      throw UsageError("size", "'{}' is more than the app's {} a side", text, kLargestWorkingSize);
+      throw UsageError("size", "'{}' is more than the app's {} a side", value, kLargestWorkingSize);
     }
   }
   if (name == "max-size" && (value.empty() || std::stoi(value) > kLargestWorkingSize)) {
-    throw UsageError("max_size", "'{}' is more than the app's {}", text, kLargestWorkingSize);
+    throw UsageError("max_size", "'{}' is more than the app's {}", value.empty() ? "off" : value,
+                     kLargestWorkingSize);
   }
+  if (name == "image" && value == kCamera && page_->live_defaults.empty()) {
+    throw UsageError("image", "'{}' is for the pages synthesize and edit", value);
+  }
+  if (is_learned_bank(value)) learning_of(value);
+}
+
+void Settings::set(std::string_view name, const std::string& text) {
+  const std::string value = canonical(field(name), text);
+  check(name, value);
+  if (value == get(name)) return;
+  const Values* defaults_before = image_defaults();
   reset(name);
   if (value != usual(name)) values_.emplace(name, value);
   if ((name == "window" || name == "stride") && number("stride") > number("window")) {
     set(name == "window" ? "stride" : "window", value);
+  }
+  if (name != "image") return;
+  input_ = {};
+  reset("fixation");
+  if (is_own_file(value)) reset("crop");
+  if (image_defaults() == defaults_before) return;
+  for (const Values* defaults : {defaults_before, image_defaults()}) {
+    if (defaults == &page_->defaults) continue;
+    for (const std::string& each : *defaults | std::views::keys) reset(each);
   }
 }
 
@@ -148,14 +185,49 @@ Values Settings::changed() const {
   return values;
 }
 
-Values Settings::job_options(OptionFilter wanted) const {
+bool Settings::uses(std::string_view name) const {
+  const Field* option = protocol::find_field(page_->options(), name);
+  if (!option) return takes(name);
+  if (restores()) return option->about.group == Field::Group::kReading;
+  return takes(name) && !(has_map() && protocol::is_for_analysis(*option));
+}
+
+Values Settings::job_options(Field::Group group) const {
+  Values values = job_options();
+  std::erase_if(values, [&](const auto& entry) { return field(entry.first).about.group != group; });
+  return values;
+}
+
+Values Settings::job_options() const {
+  Values values = whole_options();
+  if (saves_whole()) values.emplace("max-size", get("max-size"));
+  if (!on("detail") || !is_scaled_down() || values.contains("crop")) return values;
+  const auto [width, height] = input_.size;
+  const double share = number("max-size") / std::max(width, height);
+  const int across = std::max(1, static_cast<int>(share * width));
+  const int down = std::max(1, static_cast<int>(share * height));
+  values["crop"] =
+      formatted("{}x{}+{}+{}", across, down, (width - across) / 2, (height - down) / 2);
+  return values;
+}
+
+Values Settings::whole_options() const {
   Values values;
   for (const Field& option : page_->options()) {
     const std::string name = protocol::with_hyphens(option.about.name);
-    if (!takes(name) || (wanted && !wanted(option))) continue;
-    if (get(name) != default_text(option)) values.emplace(name, get(name));
+    if (uses(name) && get(name) != default_text(option)) values.emplace(name, get(name));
   }
+  if (saves_whole()) values.erase("max-size");
   return values;
+}
+
+bool Settings::is_scaled_down() const {
+  return !has_map() && std::max(input_.size.width, input_.size.height) > number("max-size");
+}
+
+bool Settings::saves_whole() const {
+  const bool cleans = restores() || (page_->task == "denoise" && number("add-noise") == 0);
+  return cleans && is_scaled_down();
 }
 
 Values Settings::job_view() const {

@@ -19,9 +19,12 @@ class Shell {
   // Drops the engine and the request that it is busy with, where that can be done.
   virtual bool replace_engine() = 0;
 
-  // A built-in photograph, or a path or URL from the settings. App::supply() or
-  // App::cannot_supply()
+  // A built-in photograph, a path or URL from the settings, a file that the user opened before, or
+  // the camera's next frame. App::supply() or App::cannot_supply()
   virtual void fetch(const std::string& name) = 0;
+
+  // The app has refused one of the user's files, and will not ask for it again.
+  virtual void forget(const std::string& /*name*/) {}
 
   // App::open_files()
   virtual void choose_files() = 0;
@@ -33,6 +36,9 @@ class Shell {
   // Only a page has an address.
   virtual bool has_links() const { return false; }
   virtual void copy_link(bool /*as_embed_code*/) {}
+  virtual void save_figure() {}
+
+  virtual bool has_camera() const { return false; }
 };
 
 }  // namespace lowdim::app

@@ -48,9 +48,7 @@ std::vector<Row> shown_rows(const App& app) {
   const Settings& settings = app.settings();
   std::vector<Row> rows = app.page().rows;
   for (Row& row : rows) {
-    std::erase_if(row.panels, [&](const Panel& panel) {
-      return !panel.only_if.empty() && !settings.on(panel.only_if);
-    });
+    std::erase_if(row.panels, [&](const Panel& panel) { return !panel.applies(settings); });
   }
   if (!app.surroundings.embedded) return rows;
   const std::vector<std::string> names = split(settings.get("panels"), ',');

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace lowdim::app {
 
@@ -13,6 +14,9 @@ std::string percent(double share);
 
 // 3e-4, or 0.03
 std::string short_number(double value);
+
+// 'a.png', 'b.png' and 'c.png'
+std::string quoted_list(const std::vector<std::string>& names);
 
 std::string capitalized(std::string_view text);
 

@@ -16,8 +16,15 @@ struct PageKind {
 };
 
 constexpr PageKind kPages[] = {{"explore", exploration_page},  {"train", training_page},
-                               {"synthesize", synthesis_page}, {"denoise", denoising_page},
-                               {"compress", compression_page}, {"texture", texture_page}};
+                               {"synthesize", synthesis_page}, {"foveate", foveation_page},
+                               {"denoise", denoising_page},    {"compress", compression_page},
+                               {"restore", restoration_page},  {"texture", texture_page}};
+
+// A picture that follows a slider needs only to be near its map.
+constexpr char kFollowingSteps[] = "60";
+constexpr char kFollowingTolerance[] = "0.02";
+
+std::string in_braces(std::string_view option) { return "{" + with_hyphens(option) + "}"; }
 
 std::string text_of(const Json& value) {
   return value.is_string() ? value.get<std::string>() : to_text(value);
@@ -71,13 +78,14 @@ Map with_changes(Map map, const Json& json) {
 
 Json error_reply(std::string_view spelling) {
   constexpr std::string_view kCodes[] = {"bad input", "bad option", "too large", "cannot write"};
-  const Error::Spelling spell = spelling == "camel"   ? in_camel_case
-                                : spelling == "snake" ? with_underscores
-                                                      : with_hyphens;
+  const Error::Spelling spell = spelling == "camel"    ? in_camel_case
+                                : spelling == "snake"  ? with_underscores
+                                : spelling == "braces" ? in_braces
+                                                       : with_hyphens;
   const auto reply = [&](const Error& error) -> Json {
     return {{"error", error.message(spell)},
             {"code", kCodes[std::to_underlying(error.code())]},
-            {"option", spell(error.option())},
+            {"option", (spell == in_braces ? with_hyphens : spell)(error.option())},
             {"concerns", error.file()}};
   };
   try {
@@ -112,18 +120,14 @@ Json Engine::dispatch(const Json& request) {
   if (verb == "open") return open(request);
   if (verb == "load") return load(request);
   if (verb == "start") return start(request);
-  if (verb == "advance") return advance(request.at("steps"), request.at("seconds"));
+  if (verb == "advance") return advance(request);
   if (verb == "save") return page().save(request.value("what", ""));
   if (verb == "finish") return finish(request);
   if (verb == "close") {
     for (const Json& name : request.at("names")) files_.erase(text_of(name));
     return Json::object();
   }
-  if (verb == "probe") {
-    Snapshot snapshot;
-    page().probe(request.at("x"), request.at("y"), snapshot);
-    return {{"snapshot", pack_snapshot(snapshot)}};
-  }
+  if (verb == "probe") return {{"snapshot", probe(request)}};
   throw UsageError("", "the engine has no request '{}'", verb);
 }
 
@@ -179,7 +183,8 @@ Order Engine::order_of(const Json& request) const {
 Json Engine::open(const Json& request) {
   constexpr std::string_view kKinds[] = {"image", "bank", "map"};
   const File file = file_of(request);
-  const FileSummary::Kind kind = summarize(file).kind;
+  const FileSummary summary = summarize(file);
+  const FileSummary::Kind kind = summary.kind;
   Notices notices;
   if (kind == FileSummary::Kind::kImage) {
     open_picture(file, parse<ReadOptions>(order_of(request).options), machine_, notices);
@@ -189,7 +194,12 @@ Json Engine::open(const Json& request) {
     read_bank(file);
   }
   files_.insert_or_assign(file.name(), file);
-  return {{"kind", kKinds[std::to_underlying(kind)]}, {"notices", notices}};
+  return {{"kind", kKinds[std::to_underlying(kind)]},
+          {"jpeg", as_text(file.bytes()).starts_with("\xff\xd8\xff")},
+          {"fitsPng", summary.depth <= Depth::k16 && summary.pictures == 1},
+          {"width", summary.size.width},
+          {"height", summary.size.height},
+          {"notices", notices}};
 }
 
 Json Engine::load(const Json& request) const {
@@ -199,33 +209,57 @@ Json Engine::load(const Json& request) const {
 }
 
 Json Engine::start(const Json& request) {
+  const std::string use = request.value("use", "");
+  std::optional<Image> last = page_ && use == "follow" ? page_->picture() : std::nullopt;
   page_ = nullptr;
   task_.reset();
   const std::string name = request.value("task", "");
+  Order order = order_of(request);
   if (!request.contains("view")) {
-    task_ = start_task(find_task(name), order_of(request));
+    task_ = start_task(find_task(name), order);
     return progress();
   }
   const auto* kind = std::ranges::find(kPages, name, &PageKind::name);
   if (kind == std::end(kPages)) throw UsageError("", "the engine has no page '{}'", name);
-  const auto view = parse<PageOptions>(order_of({{"options", request["view"]}}).options);
-  std::unique_ptr started = kind->start(order_of(request), view);
+  auto view = parse<PageOptions>(order_of({{"options", request["view"]}}).options);
+  if (last) {
+    order.options.emplace_back("start", *std::move(last));
+    order.options.emplace_back("steps", kFollowingSteps);
+    order.options.emplace_back("tolerance", kFollowingTolerance);
+    view.control = false;
+  }
+  std::unique_ptr started =
+      use == "file" ? file_page(find_task(name), order) : kind->start(order, view);
   page_ = started.get();
   task_ = std::move(started);
   return progress();
 }
 
-Json Engine::advance(int steps, double seconds) {
+Json Engine::advance(const Json& request) {
   const Stopwatch stopwatch;
+  if (request.contains("frame")) {
+    const File frame = file_of(request["frame"]);
+    page().follow_frame(frame);
+    files_.insert_or_assign(frame.name(), frame);
+  }
+  const int steps = request.at("steps");
+  const double seconds = request.at("seconds");
   Job* job = task().job();
   for (int taken = 0; job && taken < steps && job->step(); ++taken) {
     if (page_) page_->follow_step();
     if (stopwatch.seconds() >= seconds) break;
   }
   const double worked = stopwatch.seconds();
-  Json reply = progress();
+  Json reply = progress(request.value("quiet", false));
   reply["worked"] = worked;
+  if (request.contains("place")) reply["snapshot"].update(probe(request["place"]));
   return reply;
+}
+
+Json Engine::probe(const Json& place) {
+  Snapshot snapshot;
+  page().probe(place.at("x"), place.at("y"), snapshot);
+  return pack_snapshot(snapshot);
 }
 
 Json Engine::finish(const Json& request) {
@@ -245,14 +279,15 @@ Json Engine::finish(const Json& request) {
   return reply;
 }
 
-Json Engine::progress() {
+Json Engine::progress(bool quiet) {
   const Job* job = task().job();
   JobReport report = job ? job->progress() : JobReport();
   Json reply = to_json(report.fields());
   reply["most_steps"] = report.most_steps;
   reply["done"] = !job || job->done();
   reply["threads"] = machine_.threads();
-  if (page_) reply["snapshot"] = pack_snapshot(page_->snapshot());
+  if (page_ && (!quiet || reply["done"] == true))
+    reply["snapshot"] = pack_snapshot(page_->snapshot());
   return reply;
 }
 

@@ -15,7 +15,7 @@ struct Order;
 // The library behind a conversation, so that it can live on another thread or in a worker. It only
 // ever answers: whoever wants to pause or cancel stops asking. By a request's "do":
 //
-//   open     {name, file, options}           → {kind, notices}
+//   open     {name, file, options}           → {kind, jpeg, fitsPng, width, height, notices}
 //   close    {names}
 //   load     {inputs} or {options: {bank}}   → that map or bank, packed, with its file made anew
 //   start    {task, inputs, options, view}   → progress, and a snapshot if there is a view
@@ -26,12 +26,17 @@ struct Order;
 //   drops the task
 //
 // An input, or an option that is one, is a packed image, bank or map, a {name, file}, or the {name}
-// of a file that is open. A start with a view is for one of the app's pages. Any start drops the
-// last task first, so that two are never in memory together.
+// of a file that is open. Any start drops the last task first, so that two are never in memory
+// together.
+//
+// A start with a view is for one of the app's pages. If its `use` is "follow", it takes a few steps
+// from the last page's picture. If that is "file", it shows nothing, and is there to be saved. An
+// advance may bring the next `frame` of a moving picture, as {name, file}, and a `place` to probe.
+// If it is `quiet`, only a finished job gives a snapshot.
 //
 // Progress is {steps, most_steps, seconds, stop_reason, done}. Any reply may be {error, code,
 // option, concerns} instead, with options spelled as in links, unless the request's `spelling` is
-// "camel" or "snake".
+// "camel", "snake" or "braces". The last gives {max-size}, for a front end with its own labels.
 class Engine {
  public:
   Engine(int threads, double memory_limit);
@@ -46,9 +51,10 @@ class Engine {
   Json dispatch(const Json& request);
   Json open(const Json& request);
   Json start(const Json& request);
-  Json advance(int steps, double seconds);
+  Json advance(const Json& request);
+  Json probe(const Json& place);
   Json finish(const Json& request);
-  Json progress();
+  Json progress(bool quiet = false);
   Json load(const Json& request) const;
   File file_of(const Json& input) const;
   Task& task();

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "image/noise.h"
+#include "image/transform.h"
 #include "io/export.h"
 #include "jobs/analysis.h"
 #include "model/model_files.h"
@@ -67,13 +69,14 @@ ImageSource as_image(const Input& input) {
 
 Result convert(const Order& order) {
   ConvertOptions options = parse<ConvertOptions>(order.options);
-  const auto& [reading_options, output] = options.parts;
+  const auto& [reading_options, noise, output] = options.parts;
   Reading reading = Reading::of(reading_options, order.machine.compute().memory_limit());
   reading.whole_stack = holds_stacks(output);
   ImageSource source = order.image();
   const std::string name(name_of(source));
   Notices notices;
   Image image = open_image(std::move(source), reading, notices);
+  if (noise.deviation) add_noise(image, *noise.deviation);
   concerning(name, [&] {
     const auto [least, greatest] = range_of(image);
     fit_for_output(image, output, output_depth(output, image.depth, least, greatest), notices);
@@ -81,7 +84,9 @@ Result convert(const Order& order) {
   Json settings = lowdim::settings_of(options.fields(), order.machine);
   settings.erase("simd");
   // A result that is only being written keeps the record of how it was made.
-  if (output.format && image.record.empty()) image.record = image_record(settings, {});
+  if (output.format && (image.record.empty() || noise.deviation)) {
+    image.record = image_record(settings, {});
+  }
   ConvertReport report{image.width, image.height, image.channels, image.depth};
   return {std::move(image), to_json(report.fields()), std::move(notices)};
 }
@@ -105,6 +110,16 @@ Map Order::map() const {
   if (const auto* file = std::get_if<File>(&only_input(*this))) return read_map(*file, machine);
   if (const auto* given = std::get_if<Map>(&inputs[0])) return *given;
   throw Error("an image, not a map, which analyze makes");
+}
+
+void add_noise(Image& image, double deviation) {
+  Random random(0);
+  for_each_picture(image, [&](Image& picture) {
+    Image plain(picture.width, picture.height, picture.channels);
+    plain.values = std::move(picture.values);
+    picture.values = with_white_noise(std::move(plain), deviation / 255, random).values;
+    if (picture.depth <= Depth::k16) quantize(picture, picture.depth);
+  });
 }
 
 // In MapOptions, a window that was given cannot be told from the usual one.

@@ -65,6 +65,9 @@ std::optional<std::string> filters_checksum(const TaskKind& kind, const Argument
 // The plainest format that holds the result: a PNG if that does, and else a TIFF.
 ImageFormat fitting_format(const TaskKind& kind, const Order& order);
 
+// In 8-bit levels. An image of 8 or 16 bits is clipped and rounded, as its file would be.
+void add_noise(Image& image, double deviation);
+
 // Each of these is what start_task() runs, for a page that shows more of it.
 Synthesis start_synthesis(const Order& order);
 Training start_training(const Order& order);

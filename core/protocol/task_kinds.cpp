@@ -67,6 +67,10 @@ const TaskKind& find_task(std::string_view name) {
   return *found;
 }
 
+Fields AddedNoise::fields() {
+  return {{deviation, {"add_noise", "Add white noise of this many 8-bit levels", "off", 0, 255}}};
+}
+
 Fields ConvertReport::fields() {
   return {{width, {"width", "In pixels"}},
           {height, {"height", "In pixels"}},
@@ -79,11 +83,14 @@ bool is_for_analysis(const Field& field) {
 }
 
 Fields PageOptions::fields() {
-  return {{shown_case, {"case", "What is filtered, and by which filters", "", 0, 0, kCaseNames}},
-          {filter_width, {"filter_width", "Width of the two filters, in pixels", "", 0.5, 4}},
-          {control, {"rival", "Run a second job beside it, to compare"}},
-          {add_noise, {"add_noise", "White noise to add first, in 8-bit levels", "", 0, 255}},
-          {bits, {"bits", "Size of the files, in bits a pixel", "", 0.05, 8}}};
+  return {
+      {shown_case, {"case", "What is filtered, and by which filters", "", 0, 0, kCaseNames}},
+      {filter_width, {"filter_width", "Width of the two filters, in pixels", "", 0.5, 4}},
+      {control, {"rival", "Run a second job beside it, to compare"}},
+      {against, {"against", "What the second synthesis lacks or changes", "", 0, 0, kAgainstNames}},
+      {add_noise, {"add_noise", "White noise to add first, in 8-bit levels", "", 0, 255}},
+      {bits, {"bits", "Size of the files, in bits a pixel", "", 0.05, 8}},
+      {test, {"test", "Try to tell metamers from the original, in a dozen short trials"}}};
 }
 
 Fields NoiseOptions::fields() {

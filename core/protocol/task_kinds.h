@@ -30,7 +30,14 @@ std::span<const TaskKind> task_kinds();
 const TaskKind& find_task(std::string_view name);
 
 using SynthesizeOptions = Joined<MapOptions, SynthesisOptions>;
-using ConvertOptions = Joined<ReadOptions, OutputOptions>;
+
+// White noise for a denoiser to be tried on. It is the same every time.
+struct AddedNoise {
+  std::optional<double> deviation{};
+
+  Fields fields();
+};
+using ConvertOptions = Joined<ReadOptions, AddedNoise, OutputOptions>;
 
 struct ConvertReport {
   int width = 0;
@@ -47,16 +54,23 @@ bool is_for_analysis(const Field& field);
 // What the app's pages add to a job's options.
 struct PageOptions {
   enum class Case { kPhotograph, kNoise, kScrambled };
+  enum class Against { kStatistic, kOneScale };
 
   Case shown_case = Case::kPhotograph;
   double filter_width = 1.2;
   bool control = false;
+  Against against = Against::kStatistic;
   double add_noise = 25;
   double bits = 0.3;
+  bool test = false;
 
   Fields fields();
 };
 inline constexpr std::string_view kCaseNames[] = {"photograph", "noise", "scrambled"};
+inline constexpr std::string_view kAgainstNames[] = {"statistic", "one-scale"};
+
+// The scalings at which a reader tests herself: hard, as published for textures, and easy.
+inline constexpr double kTestScalings[] = {0.2, 0.5, 1};
 
 // The page `explore` runs no job. It measures maps of an image, and of noise from a seed.
 struct NoiseOptions {

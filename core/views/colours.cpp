@@ -45,13 +45,18 @@ Image stretched(Image image, float low, float high) {
   return image;
 }
 
+std::pair<float, float> display_range(float least, float greatest) {
+  const bool plain = least >= 0 && greatest <= 1 && greatest >= 0.5F;
+  return {std::min(least, 0.0F), plain ? 1 : greatest};
+}
+
 Image displayable(const Image& image, float least, float greatest) {
   Image picture(image.width, image.height, image.channels);
   picture.values = image.values;
   picture.metadata = image.metadata.colours();
   if (is_cut_out(image)) picture.alpha = image.alpha;
-  const bool plain = least >= 0 && greatest <= 1 && greatest >= 0.5F;
-  picture = stretched(std::move(picture), std::min(least, 0.0F), plain ? 1 : greatest);
+  const auto [black, white] = display_range(least, greatest);
+  picture = stretched(std::move(picture), black, white);
   flatten_on_white(picture);
   return picture;
 }

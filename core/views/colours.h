@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "lowdim/map.h"
 
@@ -12,7 +13,11 @@ using Colour = std::array<float, 3>;
 // From black at `low` to white at `high`.
 Image stretched(Image image, float low, float high);
 
-// Unchanged if its values lie in 0 to 1 and it is not dim, else stretched over them.
+// The values that are shown as black and as white: 0 and 1 for a picture that lies between them and
+// is not dim, and else its own range.
+std::pair<float, float> display_range(float least, float greatest);
+
+// Stretched over the display_range() of these values.
 Image displayable(const Image& image, float least, float greatest);
 
 // The same, by the range of the image that a map is of.

@@ -58,16 +58,23 @@ std::vector<Image> filter_responses(const Image& image, const FilterBank& bank) 
   return responses;
 }
 
+double elongation(double xx, double xy, double yy) {
+  return xx + yy > 0 ? std::min(std::hypot(xx - yy, 2 * xy) / (xx + yy), 1.0) : 0;
+}
+
 LocalCorrelation local_correlation(const CovarianceMap& map) {
   const MatrixField& matrices = map.matrices;
   // Responses below this are the rounding of the pixels.
   const double flat = std::pow(1e-5 * (map.source.greatest + map.source.offset), 2);
-  LocalCorrelation result{Image(matrices.shape().columns, matrices.shape().rows), {}};
+  LocalCorrelation result{Image(matrices.shape().columns, matrices.shape().rows), {}, {}};
   for (int cell = 0; cell < matrices.shape().cells(); ++cell) {
     const double first = matrices.at(cell, 0, 0);
     const double second = matrices.at(cell, 1, 1);
+    const double shared = matrices.at(cell, 0, 1);
+    if (std::max(first, second) <= flat) continue;
+    result.elongations.push_back(static_cast<float>(elongation(first, shared, second)));
     if (std::min(first, second) <= flat) continue;
-    const double magnitude = std::abs(matrices.at(cell, 0, 1)) / std::sqrt(first * second);
+    const double magnitude = std::abs(shared) / std::sqrt(first * second);
     result.picture.values[cell] = static_cast<float>(std::min(magnitude, 1.0));
     result.magnitudes.push_back(result.picture.values[cell]);
   }

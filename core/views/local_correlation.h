@@ -20,10 +20,16 @@ FilterBank phase_scrambled(const FilterBank& bank, Random& random);
 // y_i = f_i * x at each pixel of a grey image, mirrored at its border: what a map pools.
 std::vector<Image> filter_responses(const Image& image, const FilterBank& bank);
 
-// |C₁₂| / √(C₁₁ C₂₂) in each window: one where the responses lie on a line, zero for a round cloud.
+// (λ₁ − λ₂) / (λ₁ + λ₂) of a 2 × 2 covariance: one for a line, zero for a round cloud. Unlike the
+// correlation, it does not change as an edge turns.
+double elongation(double xx, double xy, double yy);
+
+// |C₁₂| / √(C₁₁ C₂₂) in each window: one where the responses lie on a slanted line, zero for a
+// round cloud.
 struct LocalCorrelation {
-  Image picture;                  // zero where the image is flat
-  std::vector<float> magnitudes;  // of all the other windows
+  Image picture;                   // zero where the image is flat
+  std::vector<float> magnitudes;   // of all the other windows
+  std::vector<float> elongations;  // of all that have any response
 };
 LocalCorrelation local_correlation(const CovarianceMap& map);
 

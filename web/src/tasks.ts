@@ -332,6 +332,8 @@ export interface ConvertOptions extends RunOptions {
   crop?: string;
   /** Scale down until no side is longer. Default: off. */
   maxSize?: number;
+  /** Add white noise of this many 8-bit levels. Default: off. */
+  addNoise?: number;
   /** Bits in each sample of the output. Default: the source's. */
   depth?: "8" | "16" | "float" | 8 | 16;
   /** The kind of file that the result is for. Default: one that holds it. */

@@ -16,7 +16,11 @@ constexpr double kLowest = -8;
 constexpr double kHighest = 1;
 
 void draw_result(Scene& scene, float width) {
-  width = image_panel(scene, "result", width < 240 ? "Edited" : "From the edited map",
+  const bool edited = scene.shown.number("edits") > 0;
+  width = image_panel(scene, "result",
+                      !edited       ? "Not edited"
+                      : width < 240 ? "Edited"
+                                    : "From the edited map",
                       error_label(scene.shown), {.layer = {"result"}, .compares = true}, width);
   caption(scene.ui, percent(scene.shown.number("histogram_zeros")) + " of its eigenvalues are zero",
           width);
@@ -68,26 +72,41 @@ void draw_histogram(Scene& scene, float width) {
   }
   const ImU32 grey = faded(scene.ui.colours.muted, 0.35F);
   panel_title(scene.ui, "All the eigenvalues of all the windows", width);
-  std::optional<ImRect> area;
+  ImRect area;
   {
     Plot plot(scene.ui, {width, 170}, {"Eigenvalue, as a power of ten", kLowest, kHighest},
               {.label = "Share", .least = 0, .greatest = 1.25 * tallest, .percent = true});
     plot.bars(before, grey, 1);
     plot.bars(after, scene.ui.colours.accent, 0.7);
-    if (plot.visible()) area = plot.area();
+    area = plot.area();
   }
-  if (area) drag_threshold(scene, *area);
+  drag_threshold(scene, area);
   legend(
       scene.ui,
       {{"Before", grey}, {"After. The hump at the right is luminance.", scene.ui.colours.accent}},
       width);
 }
 
-std::string summary(const Shown& shown, const Settings& /*settings*/) {
-  return formatted(
-      "An image synthesized from an edited map, in which {} of the eigenvalues are zero. It "
-      "differs from the original by {}.",
-      percent(shown.number("histogram_zeros")), percent(shown.number("relative_error")));
+std::string result_words(const Shown& shown, const Settings& /*settings*/) {
+  std::string text = formatted(
+      "An image is synthesized from {} map, in which {} of the eigenvalues are zero.",
+      shown.number("edits") > 0 ? "an edited" : "a", percent(shown.number("histogram_zeros")));
+  if (!shown.numbers().contains("relative_error")) return text;
+  return formatted("{} It differs from the original by {}.", text,
+                   percent(shown.number("relative_error")));
+}
+
+std::string histogram_words(const Shown& /*shown*/, const Settings& settings) {
+  const std::string cut = settings.get("threshold");
+  return formatted("A histogram has the eigenvalues of all windows, {}.",
+                   cut.empty() ? "and no fixed cut" : "cut below " + cut);
+}
+
+std::string remark(const Shown& shown, const Settings& settings) {
+  const auto own = static_cast<double>(settings.job_options(Field::Group::kEdit).size());
+  return shown.number("edits") > own
+             ? "This map was saved with edits. Any here come on top of those."
+             : "";
 }
 
 Preset figure(std::string_view label, std::string threshold, std::string adaptive,
@@ -115,8 +134,8 @@ Page edit_page() {
   std::vector<Control> controls = edit_controls();
   controls.back().advanced = true;
   controls.insert(controls.end(),
-                  {image_control(), compare_control(), zoom_control(), advanced(window_control()),
-                   advanced(stride_control()), advanced(bank_control()), advanced(colour_control()),
+                  {image_control(), colour_control(), compare_control(), zoom_control(),
+                   advanced(window_control()), advanced(stride_control()), advanced(bank_control()),
                    advanced(size_control()), advanced(steps_control()), advanced(seed_control()),
                    advanced(slow_motion_control())});
   return {
@@ -129,6 +148,7 @@ Page edit_page() {
       .task = "synthesize",
       .command = "synth",
       .options = protocol::defaults_of<protocol::SynthesizeOptions>,
+      .follows = true,
       .defaults = {{"image", "chelsea"},
                    {"grey", "true"},
                    {"max-size", "384"},
@@ -138,20 +158,20 @@ Page edit_page() {
                    {"slow-motion", "false"},
                    {"x", "38"},
                    {"y", "30"}},
+      .own_defaults = {{"grey", "false"}},
+      .live_defaults = camera_defaults(),
       .presets = {figure("Fig. 8: no edit", "", "", ""), figure("Fixed cut", "3e-4", "", ""),
                   figure("Adaptive cut", "", "0.3", ""), figure("More dimensions", "", "", "0.7")},
       .controls = std::move(controls),
-      .rows = {{145, {{"original", draw_original}, {"result", draw_result}}},
-               {260, {{"histogram", draw_histogram}}},
+      .rows = {{145, {original_panel(), {"result", draw_result, result_words}}},
+               {260, {{"histogram", draw_histogram, histogram_words}}},
                {155,
-                {{"difference", draw_difference},
-                 {"dimensionality", draw_dimensionality},
-                 {"matrix", draw_matrix},
-                 {"eigenvalues", draw_eigenvalues}}}},
+                {difference_panel(), dimensionality_panel(), matrix_panel(), eigenvalues_panel()},
+                4}},
       .main_rows = 2,
-      .saves = {"image", "map", "bank"},
+      .saves = synthesis_saves(),
       .handover = "Open this map in Synthesize",
-      .summary = summary};
+      .remark = remark};
 }
 
 }  // namespace lowdim::app

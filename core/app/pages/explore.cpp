@@ -11,6 +11,12 @@ namespace {
 using enum Control::Style;
 using enum Paint::Kind;
 
+// Of the picture's own RMS response. Below it, a window holds only shading and grain.
+constexpr double kNearlyBlank = 0.08;
+
+// Two medians that differ by less are not told apart.
+constexpr double kClearDifference = 0.05;
+
 Axis across(double limit) { return {"Response across", -limit, limit}; }
 Axis down(double limit) {
   return {.label = "Response down", .least = -limit, .greatest = limit, .inverted = true};
@@ -34,12 +40,19 @@ void draw_photograph(Scene& scene, float width) {
   caption(scene.ui, "Drag the window onto an edge, then a texture.", width);
 }
 
+std::string local_words(const Shown& shown, const Settings& /*settings*/) {
+  if (!shown.numbers().contains("local_strength")) return "";
+  if (shown.number("local_strength") < kNearlyBlank) {
+    return "The window is nearly blank, so its shape says little.";
+  }
+  return formatted("The window's correlation is {:.2f}, and its elongation {:.2f}.",
+                   shown.number("local_correlation"), shown.number("local_elongation"));
+}
+
 void draw_local(Scene& scene, float width) {
   const Shown& shown = scene.shown;
   const ImVec2 size = square_plot(scene, width);
-  panel_title(
-      scene.ui, "In the window", size.x,
-      formatted("{}{:.2f}", size.x < 220 ? "" : "correlation ", shown.number("local_correlation")));
+  panel_title(scene.ui, "In the window", size.x);
   const std::span first = shown.series("local_first");
   const std::span second = shown.series("local_second");
   const std::span weights = shown.series("local_weights");
@@ -58,6 +71,7 @@ void draw_local(Scene& scene, float width) {
     }
     plot.outline(shown.series("ellipse"), scene.ui.colours.warm);
   }
+  caption(scene.ui, local_words(shown, scene.settings), size.x);
   caption(scene.ui, "A dot for each pixel. The ellipse is their covariance.", size.x);
 }
 
@@ -99,11 +113,16 @@ void draw_case(Scene& scene, const std::string& name, std::string_view title, fl
   for (const char* each : {"photograph_histogram", "noise_histogram", "scrambled_histogram"}) {
     for (const float share : scene.shown.series(each)) tallest = std::max(tallest, share);
   }
-  Plot plot(scene.ui, {width, 0.75F * plot_height(width) + 20}, {"Correlation in a window", 0, 1},
-            {.label = "Windows", .least = 0, .greatest = 1.05 * tallest, .percent = true});
-  plot.bars(scene.shown.series(name + "_histogram"), scene.settings.is("case", name)
-                                                         ? scene.ui.colours.accent
-                                                         : faded(scene.ui.colours.muted, 0.6F));
+  {
+    Plot plot(scene.ui, {width, 0.75F * plot_height(width) + 20}, {"Correlation in a window", 0, 1},
+              {.label = "Windows", .least = 0, .greatest = 1.05 * tallest, .percent = true});
+    plot.bars(scene.shown.series(name + "_histogram"), scene.settings.is("case", name)
+                                                           ? scene.ui.colours.accent
+                                                           : faded(scene.ui.colours.muted, 0.6F));
+  }
+  caption(scene.ui,
+          formatted("The median elongation is {:.2f}.", scene.shown.number(name + "_elongation")),
+          width);
 }
 
 void draw_tails(Scene& scene, float width) {
@@ -121,25 +140,40 @@ void draw_tails(Scene& scene, float width) {
          width);
 }
 
-std::string summary(const Shown& shown, const Settings& /*settings*/) {
-  return formatted(
-      "An image with a window on it, and a scatter plot of two filters' responses in that window, "
-      "whose correlation is {:.2f}. Over all windows the median correlation is {:.2f} in the "
-      "photograph, {:.2f} in noise of the same spectrum, and {:.2f} with scrambled filters.",
-      shown.number("local_correlation"), shown.number("photograph_median"),
-      shown.number("noise_median"), shown.number("scrambled_median"));
+std::string photograph_words(const Shown& /*shown*/, const Settings& settings) {
+  return formatted("A window lies on {}.", settings.is("case", "noise")
+                                               ? "noise with the photograph's spectrum"
+                                               : "the photograph");
 }
 
-std::string_view remark(const Settings& settings) {
-  if (settings.is("case", "noise")) {
-    return "This noise has the photograph's spectrum, but no edges. Its ellipses are nearly round "
-           "everywhere.";
+std::string case_words(const Shown& shown, const std::string& name, std::string_view of) {
+  return formatted("A histogram of the windows' correlations {} has a median of {:.2f}.", of,
+                   shown.number(name + "_median"));
+}
+
+std::string remark(const Shown& shown, const Settings& settings) {
+  const std::string name = settings.get("case");
+  if (name == "photograph") {
+    return "Correlation, the paper's measure, misses an upright or level edge, which excites only "
+           "one filter. Elongation is 1 for dots on any line, and 0 for a round cloud.";
   }
-  if (settings.is("case", "scrambled")) {
-    return "These filters pass the same frequencies with random phases, so one edge no longer "
-           "excites both in step.";
+  const double own = shown.number(name + "_median");
+  const double photograph = shown.number("photograph_median");
+  const std::string medians = formatted("{:.2f} against the photograph's {:.2f}", own, photograph);
+  const bool lower = own < photograph - kClearDifference;
+  if (name == "noise") {
+    return formatted(
+        "This noise has the photograph's spectrum, but no edges. Its median correlation is {}{}",
+        medians,
+        lower ? ": its ellipses are rounder."
+              : ", so this picture has little that its spectrum does not explain.");
   }
-  return "";
+  return formatted(
+      "These filters pass the same frequencies with random phases. Over nine such pairs the median "
+      "correlation is {}{}",
+      medians,
+      lower ? ": one edge no longer excites both in step."
+            : ". The paper's fall needs a picture with more clean, slanted edges than this has.");
 }
 
 }  // namespace
@@ -176,20 +210,32 @@ Page explore_page() {
            advanced(size_control()),
            advanced(seed_control())},
       .rows = {{145,
-                {{"photograph", draw_photograph}, {"local", draw_local}, {"global", draw_global}}},
+                {{"photograph", draw_photograph, photograph_words},
+                 {"local", draw_local, local_words},
+                 {"global", draw_global}}},
                {215,
                 {{"correlations",
                   [](Scene& scene, float width) {
                     draw_case(scene, "photograph", "Photograph", width);
+                  },
+                  [](const Shown& shown, const Settings& /*settings*/) {
+                    return case_words(shown, "photograph", "in the photograph");
                   }},
-                 {"noise", [](Scene& scene,
-                              float width) { draw_case(scene, "noise", "Matched noise", width); }},
+                 {"noise",
+                  [](Scene& scene, float width) {
+                    draw_case(scene, "noise", "Matched noise", width);
+                  },
+                  [](const Shown& shown, const Settings& /*settings*/) {
+                    return case_words(shown, "noise", "in noise of the same spectrum");
+                  }},
                  {"scrambled",
                   [](Scene& scene, float width) {
                     draw_case(scene, "scrambled", "Scrambled filters", width);
+                  },
+                  [](const Shown& shown, const Settings& /*settings*/) {
+                    return case_words(shown, "scrambled", "with scrambled filters");
                   }}}},
                {260, {{"tails", draw_tails}}}},
-      .summary = summary,
       .remark = remark};
 }
 

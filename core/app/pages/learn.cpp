@@ -95,15 +95,17 @@ void draw_spectrum(Scene& scene, float width) {
   caption(scene.ui, "Low frequencies would swamp a plain gradient.", width);
 }
 
-std::string summary(const Shown& shown, const Settings& /*settings*/) {
+std::string filters_words(const Shown& shown, const Settings& /*settings*/) {
+  std::string text =
+      formatted("There are {} filters, each above its spectrum.", shown.series("energies").size());
+  if (!shown.numbers().contains("diversity")) return text;
   return formatted(
-      "{} filters, each above its spectrum. Local dimensionality is {:.3f}, the reconstruction "
-      "error is {}, and diversity is {:.3f}.",
-      shown.series("energies").size(), shown.number("local_dimensionality"),
-      percent(shown.number("reconstruction_error")), shown.number("diversity"));
+      "{} Local dimensionality is {:.3f}, the reconstruction error is {}, and diversity is {:.3f}.",
+      text, shown.number("local_dimensionality"), percent(shown.number("reconstruction_error")),
+      shown.number("diversity"));
 }
 
-std::string_view remark(const Settings& settings) {
+std::string remark(const Shown& /*shown*/, const Settings& settings) {
   if (settings.is("reconstruction-weight", "0")) {
     return "Only the need to give the image back fixes the filters' size. Without it they grow "
            "without bound, or shrink to nothing.";
@@ -180,7 +182,7 @@ Page learn_page() {
                    advanced(size_control()),
                    advanced(seed_control()),
                    advanced(slow_motion_control())},
-      .rows = {{200, {{"filters", draw_filters}}},
+      .rows = {{200, {{"filters", draw_filters, filters_words}}},
                {215,
                 {{"local",
                   [](Scene& scene, float width) {
@@ -197,10 +199,10 @@ Page learn_page() {
                     draw_term(scene, "diversity", "Diversity",
                               "Over whole images. Higher is better.", width);
                   }}}},
-               {260, {{"race", draw_race, "rival"}, {"spectrum", draw_spectrum}}}},
-      .saves = {"bank"},
+               {260,
+                {{"race", draw_race, nullptr, nullptr, "rival"}, {"spectrum", draw_spectrum}}}},
+      .saves = {{"bank", "Bank"}},
       .handover = "Synthesize with this bank",
-      .summary = summary,
       .remark = remark};
 }
 

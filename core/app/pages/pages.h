@@ -12,6 +12,7 @@ Page explore_page();
 Page learn_page();
 Page synthesize_page();
 Page edit_page();
+Page foveate_page();
 Page denoise_page();
 Page compress_page();
 Page texture_page();
@@ -27,6 +28,13 @@ std::vector<Control::Stop> optional_stops(std::string_view absent,
 
 Control switch_control(std::string_view setting, std::string_view label);
 Control advanced(Control control);
+Control only_if(Condition condition, Control control);
+
+// Whether there is an image to hold the result against, and not only a map.
+bool has_original(const Settings& settings);
+
+// The same, and it holds still.
+bool has_still_original(const Settings& settings);
 
 Control image_control();
 Control window_control();
@@ -35,6 +43,8 @@ Control bank_control();
 Control compare_control();
 Control zoom_control();
 Control size_control();
+Control detail_control();
+Control scales_control();
 Control colour_control();
 Control steps_control();
 Control seed_control();
@@ -51,11 +61,13 @@ ImageView ellipse_view(const Scene& scene);
 float plot_height(float width);
 
 // Of a synthesis.
-void draw_original(Scene& scene, float width);
-void draw_difference(Scene& scene, float width);
-void draw_matrix(Scene& scene, float width);
-void draw_eigenvalues(Scene& scene, float width);
-void draw_dimensionality(Scene& scene, float width);
+Panel original_panel();
+Panel difference_panel();
+Panel matrix_panel();
+Panel eigenvalues_panel();
+Panel dimensionality_panel();
+std::vector<Save> synthesis_saves();
+Values camera_defaults();
 std::string error_label(const Shown& shown, std::string_view name = "relative_error");
 
 }  // namespace lowdim::app

@@ -30,6 +30,24 @@ Control advanced(Control control) {
   return control;
 }
 
+Control only_if(Condition condition, Control control) {
+  control.only_if = condition;
+  return control;
+}
+
+bool has_original(const Settings& settings) { return !settings.has_map(); }
+
+bool has_still_original(const Settings& settings) {
+  return has_original(settings) && !settings.is_live();
+}
+
+std::vector<Save> synthesis_saves() {
+  return {{"image", "Image"}, {"map", "Map", false}, {"bank", "Bank", false}};
+}
+
+// Each frame is matched only roughly, and from the last.
+Values camera_defaults() { return {{"max-size", "256"}, {"steps", "60"}, {"tolerance", "0.02"}}; }
+
 Control image_control() {
   Control control{"image", "Image", kChoice, {}};
   for (const std::string_view name : kPhotoNames)
@@ -53,10 +71,9 @@ Control bank_control() {
 }
 
 Control compare_control() {
-  return {"compare",
-          "Against the original",
-          kChoice,
-          {{"off", "Side by side"}, {"wipe", "Wipe"}, {"flicker", "Flicker"}}};
+  return {"compare", "Against the original",
+          kChoice,   {{"off", "Side by side"}, {"wipe", "Wipe"}, {"flicker", "Flicker"}},
+          false,     has_original};
 }
 
 Control zoom_control() {
@@ -68,6 +85,18 @@ Control zoom_control() {
 Control size_control() {
   return {"max-size", "Working size", kSlider,
           stops({128, 180, 256, 384, 512, 768, 1024, 2048}, " px")};
+}
+
+Control detail_control() {
+  return only_if(
+      [](const Settings& settings) {
+        return settings.is_scaled_down() && is_own_file(settings.get("image"));
+      },
+      {"detail", "Preview", kChoice, {{"false", "All, scaled down"}, {"true", "The middle"}}});
+}
+
+Control scales_control() {
+  return {"scales", "Scales", kSlider, optional_stops("usual", {1, 2, 3, 4, 5, 6})};
 }
 
 Control colour_control() { return {"grey", "Colour", kSwitch, {{"true"}, {"false"}}}; }

@@ -18,28 +18,6 @@ void dimensionality_legend(Scene& scene, float width) {
               width);
 }
 
-}  // namespace
-
-float image_panel(Scene& scene, const std::string& name, std::string_view title,
-                  std::string_view value, const ImageView& view, float width) {
-  width = image_width(scene, width);
-  panel_title(scene.ui, title, width, value);
-  image_view(scene, name + "-view", view, width);
-  return width;
-}
-
-ImageView ellipse_view(const Scene& scene) {
-  const auto trace = static_cast<float>(scene.shown.number("ellipse_trace"));
-  return {{scene.shown.picture("original") ? "original" : "luminance"},
-          {"ellipses", {kEllipses, 0, trace}, true}};
-}
-
-float plot_height(float width) { return std::round(std::clamp(0.68F * width, 140.0F, 250.0F)); }
-
-std::string error_label(const Shown& shown, std::string_view name) {
-  return shown.number(name, -1) < 0 ? "" : percent(shown.number(name)) + " error";
-}
-
 void draw_original(Scene& scene, float width) {
   const Shown& shown = scene.shown;
   const bool from_map = shown.picture("luminance") != nullptr;
@@ -129,5 +107,39 @@ void draw_eigenvalues(Scene& scene, float width) {
   if (floor > 0)
     legend(scene.ui, {{"What the noise alone would give", scene.ui.colours.warm}}, width);
 }
+
+std::string original_words(const Shown& shown, const Settings& settings) {
+  return formatted("{} {}×{} pixels.",
+                   settings.has_map() ? "The map is of an image of" : "The original has",
+                   shown.number("width"), shown.number("height"));
+}
+
+}  // namespace
+
+float image_panel(Scene& scene, const std::string& name, std::string_view title,
+                  std::string_view value, const ImageView& view, float width) {
+  width = image_width(scene, width);
+  panel_title(scene.ui, title, width, value);
+  image_view(scene, name + "-view", view, width);
+  return width;
+}
+
+ImageView ellipse_view(const Scene& scene) {
+  const auto trace = static_cast<float>(scene.shown.number("ellipse_trace"));
+  return {{scene.shown.picture("original") ? "original" : "luminance"},
+          {"ellipses", {kEllipses, 0, trace}, true}};
+}
+
+float plot_height(float width) { return std::round(std::clamp(0.68F * width, 140.0F, 250.0F)); }
+
+std::string error_label(const Shown& shown, std::string_view name) {
+  return shown.number(name, -1) < 0 ? "" : percent(shown.number(name)) + " error";
+}
+
+Panel original_panel() { return {"original", draw_original, original_words}; }
+Panel difference_panel() { return {"difference", draw_difference, nullptr, has_still_original}; }
+Panel matrix_panel() { return {"matrix", draw_matrix}; }
+Panel eigenvalues_panel() { return {"eigenvalues", draw_eigenvalues}; }
+Panel dimensionality_panel() { return {"dimensionality", draw_dimensionality}; }
 
 }  // namespace lowdim::app

@@ -42,12 +42,22 @@ void draw_other(Scene& scene, float width) {
   caption(scene.ui, mixes ? "Its statistics are blended in" : "Raise Mix to blend it in", width);
 }
 
-std::string summary(const Shown& shown, const Settings& settings) {
-  return formatted("A new texture of {}×{} pixels, grown from {} statistics of {}.{}",
+std::string result_words(const Shown& shown, const Settings& settings) {
+  return formatted("A new texture of {}×{} pixels is grown from {} statistics of {}.",
                    shown.number("width"), shown.number("height"),
                    with_commas(shown.number("measurements")),
-                   settings.mixes() ? "two sources" : "the source",
-                   shown.picture("rival") ? " One layer alone gives only shaped noise." : "");
+                   settings.mixes() ? "two sources" : "the source");
+}
+
+std::string one_layer_words(const Shown& shown, const Settings& /*settings*/) {
+  return formatted("Another is grown from the {} of one layer alone.",
+                   with_commas(shown.number("rival_measurements")));
+}
+
+std::string remark(const Shown& shown, const Settings& /*settings*/) {
+  const bool cut = shown.number("read_width") > shown.number("width") ||
+                   shown.number("read_height") > shown.number("height");
+  return cut ? "The source is shown cut to the sample's size, and all of it is measured." : "";
 }
 
 Control texture_control(std::string_view setting, std::string_view label) {
@@ -78,25 +88,34 @@ Page texture_page() {
                    {"mix-with", "gravel"},
                    {"rival", "true"},
                    {"slow-motion", "false"}},
-      .controls =
-          {texture_control("image", "Texture"), mix, texture_control("mix-with", "Second texture"),
-           zoom_control(),
-           advanced(
-               {"size",
-                "Sample",
-                kChoice,
-                {{"128x128", "128"}, {"256x256", "256"}, {"384x384", "384"}, {"512x512", "512"}}}),
-           advanced({"scales", "Scales", kSlider, optional_stops("all", {1, 2, 3, 4, 5})}),
-           advanced(switch_control("rival", "Show one layer beside it")),
-           advanced(colour_control()), advanced(size_control()), advanced(seed_control()),
-           advanced(slow_motion_control())},
+      .controls = {texture_control("image", "Texture"),
+                   colour_control(),
+                   {"size",
+                    "Sample",
+                    kChoice,
+                    {{"128x128", "128"},
+                     {"256x256", "256"},
+                     {"384x384", "384"},
+                     {"512x512", "512"},
+                     {"768x768", "768"},
+                     {"512x256", "512×256"},
+                     {"1024x512", "1024×512"},
+                     {"384x768", "384×768"}}},
+                   mix,
+                   texture_control("mix-with", "Second texture"),
+                   zoom_control(),
+                   advanced({"scales", "Scales", kSlider, optional_stops("all", {1, 2, 3, 4, 5})}),
+                   advanced(switch_control("rival", "Show one layer beside it")),
+                   advanced(size_control()),
+                   advanced(seed_control()),
+                   advanced(slow_motion_control())},
       .rows = {{145,
                 {{"original", draw_source},
-                 {"rival", draw_one_layer, "rival"},
-                 {"result", draw_result}}},
+                 {"rival", draw_one_layer, one_layer_words, nullptr, "rival"},
+                 {"result", draw_result, result_words}}},
                {145, {{"other", draw_other}, {"tiled", draw_tiled}}, 3}},
-      .saves = {"image"},
-      .summary = summary};
+      .saves = {{"image", "Image"}},
+      .remark = remark};
 }
 
 }  // namespace lowdim::app

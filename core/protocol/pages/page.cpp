@@ -6,9 +6,35 @@
 
 #include "image/noise.h"
 #include "jobs/inputs.h"
+#include "views/colours.h"
 #include "views/histogram.h"
 
 namespace lowdim::protocol {
+namespace {
+
+class FilePage : public Page {
+ public:
+  FilePage(const TaskKind& kind, const Order& order)
+      : task_(start_task(
+            kind, kind.makes == TaskKind::Makes::kImage ? for_saving(order, kind.name) : order)) {}
+
+  Job* job() override { return task_->job(); }
+
+  Json save(std::string_view /*what*/) override {
+    Result result = task_->result();
+    if (auto* image = std::get_if<Image>(&result.product)) return saved(std::move(*image));
+    return saved(encode(std::move(result), std::nullopt), ".npz");
+  }
+
+ private:
+  std::unique_ptr<Task> task_;
+};
+
+}  // namespace
+
+std::unique_ptr<Page> file_page(const TaskKind& kind, const Order& order) {
+  return std::make_unique<FilePage>(kind, order);
+}
 
 Snapshot Page::snapshot() {
   show();
@@ -17,22 +43,25 @@ Snapshot Page::snapshot() {
 
 Json Page::save(std::string_view what) { throw Error("there is no {} to save here", what); }
 
+void Page::follow_frame(const File& /*frame*/) { throw Error("this page follows no camera"); }
+
 Image Page::read_input(const Order& order, const ReadOptions& reading) {
   Notices told_on_opening;
   Image read = open_picture(order.image(), reading, order.machine, told_on_opening);
-  show_sizes(order, read);
+  describe(read);
   return read;
 }
 
-void Page::show_sizes(const Order& order, const Image& read) {
-  const Size whole = summarize(std::get<File>(order.inputs.at(0))).size;
+void Page::describe(const Image& read) {
+  const auto [least, greatest] = std::ranges::minmax(read.values);
+  const auto [black, white] = display_range(least, greatest);
   unseen_.numbers.insert({{"width", read.width},
                           {"height", read.height},
                           {"channels", read.channels},
                           {"read_width", read.width},
                           {"read_height", read.height},
-                          {"file_width", whole.width},
-                          {"file_height", whole.height}});
+                          {"black", black},
+                          {"white", white}});
 }
 
 Order for_saving(Order order, std::string_view task) {
@@ -45,13 +74,19 @@ Json saved(Bytes file, std::string_view extension) {
   return {{"extension", extension}, {"file", Json::binary(std::move(file))}};
 }
 
-Json saved(const Image& image) {
+Json saved(Image image) {
   const bool plain =
       image.depth <= Depth::k16 && image.more_frames.empty() && image.more_channels.empty();
-  Json json = saved(write_image(image, {plain ? ImageFormat::kPng : ImageFormat::kTiff}),
+  const std::string record = image.record;
+  Json json = saved(write_image(std::move(image), {plain ? ImageFormat::kPng : ImageFormat::kTiff}),
                     plain ? ".png" : ".tif");
-  json["record"] = image.record;
+  json["record"] = record;
   return json;
+}
+
+double peak_signal_to_noise(const Image& image, const Image& original) {
+  const ImageStatistics error = statistics(difference(image, original));
+  return -20 * std::log10(std::max(std::hypot(error.mean, error.deviation), 1e-9));
 }
 
 Image filter_picture(const FilterBank& bank, int index) {

@@ -25,10 +25,18 @@ class Page : public Task {
   // A file of the "image", "bank" or "map" so far: {extension, file, record}.
   virtual Json save(std::string_view what);
 
+  // The synthesis so far, from which the next can go on.
+  virtual std::optional<Image> picture() const { return std::nullopt; }
+
+  // Goes on towards the next frame of a moving picture.
+  virtual void follow_frame(const File& frame);
+
  protected:
-  // The input's first picture, after the reading options. It also shows its sizes.
+  // The input's first picture, after the reading options. It also shows what describe() does.
   Image read_input(const Order& order, const ReadOptions& reading);
-  void show_sizes(const Order& order, const Image& read);
+
+  // Shows the picture's sizes, and the values that are drawn as "black" and "white".
+  void describe(const Image& read);
 
   Snapshot unseen_;
 
@@ -40,9 +48,14 @@ class Page : public Task {
 std::unique_ptr<Page> exploration_page(const Order& order, const PageOptions& view);
 std::unique_ptr<Page> training_page(const Order& order, const PageOptions& view);
 std::unique_ptr<Page> synthesis_page(const Order& order, const PageOptions& view);
+std::unique_ptr<Page> foveation_page(const Order& order, const PageOptions& view);
 std::unique_ptr<Page> denoising_page(const Order& order, const PageOptions& view);
 std::unique_ptr<Page> compression_page(const Order& order, const PageOptions& view);
+std::unique_ptr<Page> restoration_page(const Order& order, const PageOptions& view);
 std::unique_ptr<Page> texture_page(const Order& order, const PageOptions& view);
+
+// Shows nothing, and saves what the task makes.
+std::unique_ptr<Page> file_page(const TaskKind& kind, const Order& order);
 
 // Picks the steps at which a curve gets a point: evenly on a logarithmic axis, and the last.
 class Milestones {
@@ -50,7 +63,7 @@ class Milestones {
   bool reached(const Job& job) {
     const int steps = job.progress().steps;
     if (steps < next_ && !job.done()) return false;
-    next_ = std::max(steps + 1, steps + steps / 10);
+    next_ = std::max(steps + 1, steps + steps / 3);
     return true;
   }
 
@@ -63,7 +76,10 @@ Order for_saving(Order order, std::string_view task);
 
 // As Page::save() gives them. An image goes to a PNG if its depth is a PNG's, and else to a TIFF.
 Json saved(Bytes file, std::string_view extension);
-Json saved(const Image& image);
+Json saved(Image image);
+
+// In decibels, of images that span 0 to 1, as far as they do.
+double peak_signal_to_noise(const Image& image, const Image& original);
 
 // Between −1 and 1.
 Image filter_picture(const FilterBank& bank, int index);

@@ -13,26 +13,36 @@
 namespace lowdim::protocol {
 namespace {
 
+// A moving picture's eigenvalues are found only this often, since they cost several steps.
+constexpr double kSecondsBetweenStatistics = 0.25;
+
 class SynthesisPage : public Page {
  public:
   SynthesisPage(const Order& order, const PageOptions& view)
-      : machine_(order.machine), synthesis_(start_synthesis(for_saving(order, "synthesize"))) {
+      : machine_(order.machine),
+        synthesis_(start_synthesis(for_saving(order, "synthesize"))),
+        original_(synthesis_.original()) {
     auto [analysis, options] = parse<SynthesizeOptions>(order.options).parts;
-    analysis.reading = {};
-    if (original()) show_sizes(order, *original());
+    reading_ = std::exchange(analysis.reading, {});
+    analysis_ = analysis;
     if (options.edits.any()) {
-      unedited_ = original() ? analyze(*original(), analysis, machine_) : order.map();
+      unedited_ = original_ ? analyze(*original_, analysis, machine_) : order.map();
     }
     show_map();
-    if (!view.control || !original()) return;
+    show_statistics();
+    if (!view.control || !original_) return;
 
-    // From the other statistic, with the built-in bank that suits it (Figure 7).
-    analysis.bank.reset();
-    analysis.second_bank.reset();
-    analysis.statistic =
-        analysis.statistic == Statistic::kVariance ? Statistic::kCovariance : Statistic::kVariance;
+    if (view.against == PageOptions::Against::kOneScale) {
+      analysis.scales = 1;
+    } else {
+      // The other statistic has the built-in bank that suits it (Figure 7).
+      analysis.bank.reset();
+      analysis.second_bank.reset();
+      analysis.statistic = analysis.statistic == Statistic::kVariance ? Statistic::kCovariance
+                                                                      : Statistic::kVariance;
+    }
     options.edits = {};
-    control_.emplace(analyze(*original(), analysis, machine_), options, machine_);
+    control_.emplace(analyze(*original_, analysis, machine_), options, machine_);
     unseen_.numbers["rival_measurements"] =
         static_cast<double>(control_->map().report().measurements);
   }
@@ -40,14 +50,27 @@ class SynthesisPage : public Page {
   Job* job() override { return &synthesis_; }
 
   void follow_step() override {
+    if (moving_) return;
     if (control_) control_->step();
     if (control_ && synthesis_.done()) control_->run();
     if (!milestones_.reached(synthesis_)) return;
     curves_["steps_curve"].push_back(static_cast<float>(synthesis_.progress().steps));
     curves_["mismatch_curve"].push_back(static_cast<float>(synthesis_.mismatch()));
-    if (!original()) return;
+    if (!original_) return;
     curves_["error_curve"].push_back(
-        static_cast<float>(relative_error(synthesis_.image(), *original())));
+        static_cast<float>(relative_error(synthesis_.image(), *original_)));
+  }
+
+  std::optional<Image> picture() const override { return synthesis_.image(); }
+
+  void follow_frame(const File& frame) override {
+    moving_ = true;
+    original_ = read_image(frame, reading_);
+    const Map measured = analyze(*original_, analysis_, machine_);
+    if (unedited_) unedited_ = measured;
+    synthesis_.set_target(measured);
+    show_map();
+    if (since_statistics_.seconds() > kSecondsBetweenStatistics) show_statistics();
   }
 
   void probe(double x, double y, Snapshot& snapshot) override {
@@ -65,46 +88,75 @@ class SynthesisPage : public Page {
 
  private:
   const Map& map() const { return synthesis_.map(); }
-  const std::optional<Image>& original() const { return synthesis_.original(); }
 
   void show() override {
     unseen_.series.insert(curves_.begin(), curves_.end());
     const Image image = synthesis_.image();
     unseen_.pictures["result"] = displayable(image, map());
-    if (!curves_.empty()) unseen_.numbers["map_mismatch"] = curves_["mismatch_curve"].back();
-    if (!original()) return;
-    unseen_.numbers["relative_error"] = relative_error(image, *original());
-    show_difference(image, *original(), "difference", unseen_);
-    Random random(0);
-    unseen_.pictures["noisy"] =
-        displayable(noise_of_equal_error(*original(), image, random), map());
+    if (moving_ || !curves_.empty()) {
+      unseen_.numbers["map_mismatch"] =
+          moving_ ? synthesis_.mismatch() : curves_["mismatch_curve"].back();
+    }
+    unseen_.numbers["finished"] = synthesis_.done() && !moving_ ? 1 : 0;
+    if (!original_) return;
+    const double error = unseen_.numbers["relative_error"] = relative_error(image, *original_);
+    if (moving_) return;
+    show_difference(image, *original_, "difference", unseen_);
+    unseen_.pictures["noisy"] = displayable(with_noise(error), map());
     if (!control_) return;
     const Image other = control_->image();
     unseen_.pictures["rival"] = displayable(other, map());
-    unseen_.numbers["rival_error"] = relative_error(other, *original());
+    unseen_.numbers["rival_error"] = relative_error(other, *original_);
+  }
+
+  // The original with white noise of this relative error (Figure 6, bottom row).
+  Image with_noise(double error) {
+    if (noise_.values.empty()) {
+      Random random(0);
+      const ImageStatistics moments = statistics(*original_);
+      noise_ = with_white_noise(Image(original_->width, original_->height, original_->channels),
+                                std::hypot(moments.mean, moments.deviation), random);
+    }
+    Image noisy = *original_;
+    std::ranges::transform(noisy.values, noise_.values, noisy.values.begin(),
+                           [share = static_cast<float>(error)](float value, float noise) {
+                             return value + share * noise;
+                           });
+    return noisy;
   }
 
   void show_map() {
     const CovarianceMap& model = map().model();
-    unseen_.numbers.insert({{"width", map().size().width},
-                            {"height", map().size().height},
-                            {"channels", map().channels()},
-                            {"measurements", static_cast<double>(map().report().measurements)},
-                            {"responses", map().report().responses}});
-    if (original()) {
-      unseen_.pictures["original"] = displayable(*original(), map());
+    if (original_) {
+      describe(*original_);
+      unseen_.pictures["original"] = displayable(*original_, map());
     } else {
       Image level = luminance(model);
       for (float& value : level.values) value = model.source.stored(value - model.source.offset);
       unseen_.pictures["luminance"] = displayable(level, map());
     }
+    unseen_.numbers.insert({{"width", map().size().width},
+                            {"height", map().size().height},
+                            {"channels", map().channels()},
+                            {"measurements", static_cast<double>(map().report().measurements)},
+                            {"responses", map().report().responses},
+                            {"scales", map().report().scales},
+                            {"variances", model.settings.statistic == Statistic::kVariance},
+                            {"edits", static_cast<double>(model.edits.size())}});
     show_ellipses(gradient_covariances(model), model, unseen_);
-    const std::vector<Image> eigenvalues = eigenvalue_images(machine_.compute(), model);
+  }
+
+  void show_statistics() {
+    const std::vector<Image> eigenvalues = eigenvalue_images(machine_.compute(), map().model());
     unseen_.pictures["dimensionality"] = local_dimensionality(eigenvalues);
     show_histogram(eigenvalues, "histogram");
-    show_histogram(
-        unedited_ ? eigenvalue_images(machine_.compute(), unedited_->model()) : eigenvalues,
-        "unedited_histogram");
+    if (unedited_) {
+      show_histogram(eigenvalue_images(machine_.compute(), unedited_->model()),
+                     "unedited_histogram");
+    } else {
+      unseen_.series["unedited_histogram"] = unseen_.series["histogram"];
+    }
+    since_statistics_ = {};
   }
 
   // The share of all eigenvalues in each tenth of a decade from 1e-8 to 10, and the share below.
@@ -120,10 +172,16 @@ class SynthesisPage : public Page {
 
   Machine machine_;
   Synthesis synthesis_;
+  std::optional<Image> original_;
+  ReadOptions reading_;
+  MapOptions analysis_;
   std::optional<Map> unedited_;
   std::optional<Synthesis> control_;
   Milestones milestones_;
   ByName<std::vector<float>> curves_;
+  Image noise_;  // of the original's norm
+  bool moving_ = false;
+  Stopwatch since_statistics_;
 };
 
 }  // namespace

@@ -75,6 +75,9 @@ Bytes encode_jpeg(const Image& image, int quality) {
   jpeg_set_quality(&info, quality, TRUE);
   info.optimize_coding = TRUE;
   jpeg_start_compress(&info, TRUE);
+  if (const Bytes& profile = image.metadata.profile; !profile.empty()) {
+    jpeg_write_icc_profile(&info, profile.data(), static_cast<unsigned>(profile.size()));
+  }
   Bytes samples;
   for (int index = 0; index < image.height; ++index) {
     pack_row(image, index, Depth::k8, false, samples);

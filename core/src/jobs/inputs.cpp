@@ -10,7 +10,7 @@
 #include "image/transparency.h"
 #include "io/codecs.h"
 #include "io/export.h"
-#include "io/npy.h"
+#include "io/npz_reader.h"
 #include "io/zip.h"
 #include "jobs/records.h"
 #include "lowdim/error.h"
@@ -79,8 +79,11 @@ FileSummary summarize(const File& file) {
                                         : summarize_image(file);
     }
     const std::optional source = decode_map_source(file.bytes());
-    if (!source) return {FileSummary::Kind::kBank};
-    return {FileSummary::Kind::kMap, {source->width, source->height}, source->depth};
+    if (source) return {FileSummary::Kind::kMap, {source->width, source->height}, source->depth};
+    if (extension_of(file.name()) != ".npz" && !NpzReader(file.bytes()).has("filters")) {
+      throw Error("a ZIP archive, not an image, a bank or a map; unpack it first");
+    }
+    return {FileSummary::Kind::kBank};
   });
 }
 

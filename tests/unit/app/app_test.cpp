@@ -3,21 +3,12 @@
 
 #include <doctest/doctest.h>
 
-#include <deque>
-#include <nlohmann/json.hpp>
-
-#include "../samples.h"
-#include "protocol/engine.h"
+#include "bench.h"
 
 namespace lowdim::test {
 namespace {
 
-using app::App;
 using app::Session;
-
-Bytes photograph(std::uint64_t seed = 1) {
-  return write_image(leaves(48, 40, 3, seed), {.depth = Depth::k8});
-}
 
 Json opening(const std::string& name, const Bytes& bytes) {
   return {{"do", "open"}, {"name", name}, {"file", Json::binary(bytes)}};
@@ -26,51 +17,6 @@ Json opening(const std::string& name, const Bytes& bytes) {
 Json starting(const char* task, const char* file, const Json& options = Json::object()) {
   return {{"do", "start"}, {"task", task}, {"inputs", {{{"name", file}}}}, {"options", options}};
 }
-
-// Holds each request until it is told to answer, as a worker would.
-struct Bench : app::Shell {
-  void ask_engine(Json request) override { requests.push_back(std::move(request)); }
-  bool replace_engine() override { return false; }
-  void fetch(const std::string& name) override { fetched.push_back(name); }
-  void choose_files() override {}
-  void copy_text(const std::string& text) override { copied = text; }
-  void save_file(const std::string& name, ByteView bytes, const std::string& /*record*/) override {
-    saved[name].assign_range(bytes);
-  }
-
-  Json answer() {
-    const Json request = std::move(requests.front());
-    requests.pop_front();
-    return engine.answer(request);
-  }
-
-  // Until the app has no more to ask.
-  void serve(App& app) {
-    for (app.update(); !requests.empty() || !fetched.empty(); app.update()) {
-      for (const std::string& name : std::exchange(fetched, {})) {
-        if (name == "absent.png") app.cannot_supply(name, "there is no 'absent.png'");
-        if (name != "absent.png") app.supply({name, photograph()});
-      }
-      if (!requests.empty()) app.receive(answer());
-    }
-  }
-
-  protocol::Engine engine{1, 1e9};
-  std::deque<Json> requests;
-  std::vector<std::string> fetched;
-  std::map<std::string, Bytes> saved;
-  std::string copied;
-};
-
-struct Running {
-  Running() {
-    app.configure({{"steps", "12"}, {"slow-motion", "false"}});
-    bench.serve(app);
-  }
-
-  Bench bench;
-  App app{bench};
-};
 
 TEST_CASE("the engine runs a task in slices, and gives the library's result") {
   protocol::Engine engine(1, 1e9);
@@ -105,6 +51,7 @@ TEST_CASE("a session has one request out, and starts only the last of the jobs t
   session.open("a.png", photograph(), {}, [](const app::Outcome& /*outcome*/) {});
   for (const int steps : {3, 4, 5}) {
     session.start({"synthesize", {"a.png"}, {{"steps", std::to_string(steps)}}, {}, {}},
+                  Session::Entry::kAfresh,
                   [&, steps](const app::Outcome& /*outcome*/) { started.push_back(steps); });
     session.pump(Session::Pace::kFull, true);
   }
@@ -134,12 +81,12 @@ TEST_CASE_FIXTURE(Running, "the app goes back on the setting at fault, and on no
   app.set("seed", "4");
   app.set("rank", "9");
   bench.serve(app);
-  CHECK(app.notices().back().text.starts_with("rank 9"));
+  CHECK(app.notices().back().text.starts_with("\"Keep only the largest\" 9"));
   CHECK(app.settings().get("rank").empty());
   CHECK(app.settings().get("seed") == "4");
 
   app.set("window", "8");
-  app.set("image", "absent.png");
+  app.set("image", "absent");
   bench.serve(app);
   CHECK(app.settings().get("image") == "chelsea");
   CHECK(app.settings().get("window") == "8");
@@ -149,8 +96,7 @@ TEST_CASE_FIXTURE(Running, "the app goes back on the setting at fault, and on no
 
 TEST_CASE_FIXTURE(Running, "the engine holds only the app's present file, and gets another back") {
   for (const char* name : {"one.png", "two.png"}) {
-    app.open_files({{name, photograph(name[1])}});
-    bench.serve(app);
+    open(name, photograph(name[1]));
   }
   const auto is_open = [&](const char* name) {
     return !bench.engine.answer(starting("convert", name)).contains("error");
