@@ -1,25 +1,11 @@
 // The app's pages, through the mouse, the keyboard and a finger.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { test } from "node:test";
-import { correlation, Driver, isolated, newPage, phone, sleep, swipe } from "./support.mjs";
-
-const quick = "max-size=128&slow-motion=false&steps=300";
-
-async function open(t, hash, options = {}) {
-  const page = await newPage(t, { permissions: ["clipboard-read", "clipboard-write"], ...options });
-  await page.goto(`${isolated.origin}/#${hash}`);
-  return new Driver(page);
-}
-
-async function choose(app, ...files) {
-  const chooser = app.page.waitForEvent("filechooser");
-  await app.click("open-image");
-  await (await chooser).setFiles(files);
-}
+import { choose, correlation, openApp as open, phone, quick, sleep, swipe } from "./support.mjs";
 
 test("a photograph emerges on threads, and then nothing is drawn", async (t) => {
   const app = await open(t, `${quick}&autorun=false`);
@@ -78,7 +64,8 @@ test("learn: a bank forms, each term can go, and the bank goes on to synthesis",
   await app.until((s) => s.done && !s.failure);
   await app.click("handover");
   const state = await app.until((s) => s.page === "synthesize" && s.pictured && !s.preparing);
-  assert.equal(state.settings.bank, "learned-1.npz");
+  assert.match(state.settings.bank, /^learned:filters=4;kernel=12/);
+  assert.ok(state.regions[`bank=${state.settings.bank}`], "the bank is in view");
 });
 
 test("edit: the image follows the threshold, and the edit goes on to synthesis", async (t) => {
@@ -141,7 +128,7 @@ test("texture: a second layer changes the sample, and a second source is mixed i
   await app.click("copy-command");
   assert.match(
     await app.page.evaluate(() => navigator.clipboard.readText()),
-    /^lowdim texture \S+brick.png .*--mix 1 --mix-with \S+gravel.png /,
+    /^lowdim texture brick .*--mix 1 --mix-with gravel /,
   );
 });
 
@@ -229,7 +216,7 @@ test("a refused job is named, and the last one stays", async (t) => {
   const before = await app.done();
   await app.page.evaluate((hash) => location.assign(hash), `#${quick}&rank=9`);
   const after = await app.until((s) => s.notices.length > 0 && s.done);
-  assert.match(after.notices[0].text, /rank.*9/);
+  assert.match(after.notices[0].text, /"Keep only the largest" 9/);
   assert.deepEqual([after.settings, after.numbers], [before.settings, before.numbers]);
 });
 
@@ -238,7 +225,6 @@ test("the copied command runs the same job, and saved files open in it", async (
   const { numbers } = await app.done();
   const folder = mkdtempSync(`${tmpdir()}/lowdim-`);
   t.after(() => rmSync(folder, { recursive: true }));
-  symlinkSync(resolve("assets"), `${folder}/assets`);
   const env = { PATH: `${resolve("build/native/bin")}:${process.env.PATH}` };
   const run = (line) =>
     JSON.parse(execFileSync("sh", ["-c", `${line} --json`], { cwd: folder, env }));
@@ -265,6 +251,48 @@ test("the copied command runs the same job, and saved files open in it", async (
   await choose(app, `${folder}/saved-chelsea-map.npz`);
   const fromMap = await app.done({ image: "saved-chelsea-map.npz" });
   assert.equal(fromMap.numbers.relative_error, undefined);
+  assert.doesNotMatch(fromMap.summary, /original/);
+  assert.deepEqual(fromMap.presets, []);
+
+  await app.click("page=denoise");
+  const { sigma } = (await app.until((s) => s.page === "denoise" && s.done)).numbers;
+  await app.click("copy-command");
+  const denoised = run(await app.page.evaluate(() => navigator.clipboard.readText()));
+  assert.ok(Math.abs(denoised.sigma - sigma) < 0.01);
+});
+
+test("Back returns to the page before, as it was left", async (t) => {
+  const app = await open(t, quick);
+  await app.done();
+  await app.click("image=coffee");
+  await app.click("page=explore");
+  await app.until((s) => s.page === "explore" && s.done);
+  await app.page.goBack();
+  const { settings } = await app.until((s) => s.page === "synthesize" && s.done);
+  assert.deepEqual([settings.image, settings.steps], ["coffee", "300"]);
+  await app.page.goForward();
+  await app.until((s) => s.page === "explore");
+});
+
+test("foveate: a click moves the fixation, and a dozen trials give a score", async (t) => {
+  const app = await open(t, "page=foveate&max-size=96&steps=30");
+  const first = await app.done();
+  await app.click("result-view", 0.25, 0.5);
+  const { numbers } = await app.until((s) => s.done && s.settings.fixation);
+  assert.ok(Math.abs(numbers.fixation_x - 24) <= 1 && first.numbers.fixation_x === 47.5);
+  await app.click("scaling", 0.99);
+  assert.ok((await app.done({ scaling: "1.5" })).numbers.windows < numbers.windows / 2);
+
+  await app.click("test");
+  await app.done({ test: "true" });
+  await app.click("answer-first");
+  for (let trial = 1; trial <= 12; ++trial) {
+    await app.until((s) => s.summary.includes(`Trial ${trial} of 12. Was the last`));
+    await app.page.keyboard.press("1");
+  }
+  // Half of each scaling's trials show the first picture again.
+  const { summary } = await app.until((s) => s.summary.includes("You were right"));
+  assert.match(summary, /6 of 12: 2 of 4 at a scaling of 0.2, 2 of 4/);
 });
 
 test("on a phone, a finger taps, drags and scrolls, and nothing is cut off", async (t) => {

@@ -9,6 +9,7 @@ export function launch() {
       "--disable-background-networking",
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
       "--enable-unsafe-swiftshader",
+      "--use-fake-device-for-media-stream",
     ],
   });
 }

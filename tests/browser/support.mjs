@@ -143,3 +143,19 @@ export async function swipe(page, [x, y], [toX, toY]) {
   await send("touchEnd");
   await session.detach();
 }
+
+export const quick = "max-size=128&slow-motion=false&steps=300";
+
+export async function openApp(t, hash, { before, ...options } = {}) {
+  const page = await newPage(t, { permissions: ["clipboard-read", "clipboard-write"], ...options });
+  await before?.(page);
+  await page.goto(`${isolated.origin}/#${hash}`);
+  return new Driver(page);
+}
+
+/** Through the button "Your own…". */
+export async function choose(app, ...files) {
+  const chooser = app.page.waitForEvent("filechooser");
+  await app.click("open-image");
+  await (await chooser).setFiles(files);
+}

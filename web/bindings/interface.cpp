@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/window.h"
+#include "bindings/browser_font.h"
 #include "bindings/values.h"
 
 namespace lowdim::web {
@@ -27,6 +28,7 @@ class Interface : public app::Shell {
   Interface(val host, bool embedded)
       : host_(std::move(host)), window_(app_, 300, 150, 1, start_sdl()) {
     app_.surroundings.embedded = embedded;
+    add_browser_font();
     SDL_AddEventWatch(
         [](void* self, SDL_Event* event) {
           if (event->type != SDL_POLLSENTINEL)
@@ -42,6 +44,7 @@ class Interface : public app::Shell {
     return true;
   }
   void fetch(const std::string& name) override { host_.call<void>("fetch", name); }
+  void forget(const std::string& name) override { host_.call<void>("forget", name); }
   void choose_files() override { host_.call<void>("chooseFiles"); }
   void save_file(const std::string& name, ByteView bytes, const std::string& /*record*/) override {
     host_.call<void>("saveFile", name, to_value(Json::binary(Bytes(bytes.begin(), bytes.end()))));
@@ -49,6 +52,8 @@ class Interface : public app::Shell {
   void copy_text(const std::string& text) override { host_.call<void>("copyText", text); }
   bool has_links() const override { return true; }
   void copy_link(bool as_embed_code) override { host_.call<void>("copyLink", as_embed_code); }
+  void save_figure() override { host_.call<void>("saveFigure"); }
+  bool has_camera() const override { return true; }
 
   double frame() {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) window_.take(event);

@@ -2,44 +2,43 @@
 import { Canvas } from "./canvas.js";
 import { byId, make, setText } from "./dom.js";
 import { takeGestures } from "./gestures.js";
+import { isolate } from "./isolate.js";
 import { messageOf } from "./platform.js";
+import { Speech } from "./speech.js";
 import { entriesOf, readHash, type State, writeHash } from "./state.js";
 
 // Safari refuses more than 100 changes of the address in 30 seconds.
 const millisecondsBetweenLinks = 400;
 
 const picker = make("input", { type: "file", multiple: true });
-let link = "";
+const speech = new Speech(byId("spoken"));
+let shown: { page: string; link: string } | undefined;
 let linkTimer: ReturnType<typeof setTimeout> | undefined;
+
+// Each page is an entry of the history, so that Back returns to the one before, as it was left.
+function keepAddress(state: State): void {
+  const link = writeHash(entriesOf(state));
+  if (link === shown?.link) return;
+  clearTimeout(linkTimer);
+  if (shown && shown.page !== state.page) {
+    history.replaceState(null, "", shown.link);
+    history.pushState(null, "", link);
+  } else {
+    linkTimer = setTimeout(() => history.replaceState(null, "", link), millisecondsBetweenLinks);
+  }
+  shown = { page: state.page, link };
+}
 
 function show(state: State): void {
   document.documentElement.dataset.theme = state.dark ? "dark" : "light";
   byId("trouble").hidden = true;
-  if (state.done || !state.running) {
-    const notices = state.notices.map(({ text }) => text);
-    setText(byId("spoken"), [state.question, state.summary, state.status, ...notices].join(" "));
-  }
-  const next = writeHash(entriesOf(state));
-  if (next === link) return;
-  link = next;
-  clearTimeout(linkTimer);
-  linkTimer = setTimeout(() => history.replaceState(null, "", link), millisecondsBetweenLinks);
+  speech.show(state);
+  setText(byId("notices"), state.notices.map(({ text }) => text).join(" "));
+  keepAddress(state);
 }
 
 function takeFiles(canvas: Canvas): void {
-  const open = async (list: FileList | null | undefined) => {
-    const files = [];
-    for (const file of [...(list ?? [])]) {
-      try {
-        files.push({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) });
-      } catch {
-        const text = `'${file.name}' could not be read; it may be a folder, or too large`;
-        return canvas.use((program) => program.tell(text, true));
-      }
-    }
-    if (files.length > 0) canvas.program.openFiles(files);
-    canvas.wake();
-  };
+  const open = (list: FileList | null | undefined) => canvas.openFiles([...(list ?? [])]);
   picker.addEventListener("change", async () => {
     await open(picker.files);
     picker.value = "";
@@ -53,16 +52,20 @@ function takeFiles(canvas: Canvas): void {
 }
 
 try {
+  await isolate();
   const canvas = await Canvas.start(byId<HTMLCanvasElement>("canvas"), {
     embedded: false,
     show,
     chooseFiles: () => picker.click(),
     // A link names a file, but does not hold it.
-    fetch: (name) => Promise.reject(new Error(`'${name}' is not built in; drop that file here`)),
+    fetch: (name) =>
+      Promise.reject(
+        new Error(`this link needs the file '${name}'; drop it here, or choose "Your own…"`),
+      ),
   });
   const follow = () => {
     clearTimeout(linkTimer);
-    link = "";
+    shown = undefined;
     canvas.use((program) => program.configure(readHash(location.hash)));
   };
   follow();

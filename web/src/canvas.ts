@@ -1,6 +1,8 @@
 // The ImGui program on the page's canvas, and its shell: the engine's worker, frames, files.
+import { Camera, cameraName } from "./camera.js";
 import { Connection } from "./connection.js";
 import { interfaceFiles, photos } from "./files.js";
+import { OwnFiles, readable } from "./own-files.js";
 import { download, hasSimd, messageOf } from "./platform.js";
 import { embedCode, figureSite } from "./sharing.js";
 import { type Entries, entriesOf, readAddresses, type State, writeHash } from "./state.js";
@@ -55,6 +57,9 @@ declare global {
 // A figure is small, and shares its page with others.
 const mostThreadsInAFigure = 4;
 
+// The camera's working size, unless the settings give another.
+const cameraSide = 256;
+
 // A tap is a move, a press, a release and a move away, of which each may take a frame.
 const mostFramesForInput = 8;
 
@@ -74,6 +79,8 @@ export class Canvas {
   private readonly reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   // The files that came with the link from a figure.
   private readonly addresses = new Map(readAddresses(location.hash));
+  private readonly ownFiles = new OwnFiles();
+  private readonly camera = new Camera();
   private connection?: Connection;
   private frameRequest = 0;
   private timer?: ReturnType<typeof setTimeout>;
@@ -134,10 +141,31 @@ export class Canvas {
   }
 
   state(): State {
-    return { files: [], ...JSON.parse(this.program.describe()) };
+    return JSON.parse(this.program.describe());
+  }
+
+  /** One that cannot be opened is named, and the others are opened. */
+  async openFiles(files: File[]): Promise<void> {
+    const opened: NamedFile[] = [];
+    const troubles: string[] = [];
+    for (const file of files) {
+      try {
+        opened.push(await this.ownFiles.add(file));
+      } catch (error) {
+        troubles.push(messageOf(error));
+      }
+    }
+    try {
+      if (opened.length > 0) this.program.openFiles(opened);
+    } catch {
+      troubles.push(`These ${opened.length} files are too large to open at once; open fewer`);
+    }
+    for (const text of troubles) this.program.tell(text, true);
+    this.wake();
   }
 
   surround(): void {
+    if (!this.visible) this.camera.stop();
     this.program.surround(
       this.dark ?? this.prefersDark.matches,
       this.reducedMotion.matches,
@@ -153,8 +181,11 @@ export class Canvas {
     this.surround();
     if (this.contextLost) return;
     const seconds = this.program.frame();
-    globalThis.lowdimState = this.state();
-    this.host.show(globalThis.lowdimState);
+    const state = this.state();
+    globalThis.lowdimState = state;
+    this.host.show(state);
+    if (state.settings.image !== cameraName || !(state.running || state.preparing))
+      this.camera.stop();
     if (seconds === 0) this.wake();
     else if (Number.isFinite(seconds)) this.timer = setTimeout(() => this.wake(), 1000 * seconds);
   }
@@ -198,10 +229,18 @@ export class Canvas {
   }
 
   private async read(name: string): Promise<Uint8Array> {
+    if (name === cameraName) {
+      return this.camera.frame(Number(globalThis.lowdimState?.settings["max-size"] ?? cameraSide));
+    }
+    const own = this.ownFiles.read(name);
+    if (own) return own;
     const address = photos.get(name) ?? this.addresses.get(name);
-    if (address) return download(new URL(address));
-    if (/[./]/.test(name)) return this.host.fetch(name);
-    throw new Error(`'${name}' is not one of ${[...photos.keys()].join(", ")}`);
+    if (!address && !/[./]/.test(name)) {
+      throw new Error(`'${name}' is not one of ${[...photos.keys()].join(", ")}`);
+    }
+    const bytes = await (address ? download(new URL(address)) : this.host.fetch(name));
+    const file = await readable(new Blob([bytes as Uint8Array<ArrayBuffer>]), name);
+    return new Uint8Array(await file.arrayBuffer());
   }
 
   private async saveFigure(): Promise<void> {
@@ -251,6 +290,7 @@ export class Canvas {
         }
         this.program.update();
       },
+      forget: (name: string) => this.ownFiles.forget(name),
       chooseFiles: () => this.host.chooseFiles?.(),
       saveFile: (name: string, bytes: Uint8Array<ArrayBuffer>) => save(name, new Blob([bytes])),
       // The program is not entered from within itself.
