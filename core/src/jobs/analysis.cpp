@@ -247,6 +247,7 @@ struct MapOperator::State {
   void compute_map(std::span<const float> pixels) {
     check_size("image", pixels.size(), layout.values());
     pyramid.compute_map(pixels, fields);
+    filtered.assign_range(pixels);
   }
 };
 
@@ -279,10 +280,7 @@ std::vector<MapArray> MapOperator::arrays() const { return state().arrays; }
 
 std::vector<float> MapOperator::apply(std::span<const float> pixels) {
   state().compute_map(pixels);
-  state_->filtered.assign_range(pixels);
-  std::vector<float> values;
-  for (const MatrixField& field : state_->fields) values.append_range(to_array(field));
-  return values;
+  return to_arrays(state_->machine.compute(), state_->fields);
 }
 
 std::vector<float> MapOperator::vector_jacobian_product(std::span<const float> pixels,
@@ -290,13 +288,16 @@ std::vector<float> MapOperator::vector_jacobian_product(std::span<const float> p
   std::size_t size = 0;
   for (const MapArray& array : state().arrays) size += array.size();
   check_size("cotangent", cotangent.size(), size);
-  if (pixels.empty() || !std::ranges::equal(pixels, state_->filtered)) state_->compute_map(pixels);
-  state_->filtered.clear();
+  // As bytes they are compared by memcmp, and as floats one at a time.
+  if (pixels.empty() || !std::ranges::equal(bytes_of(pixels), bytes_of(state_->filtered))) {
+    state_->compute_map(pixels);
+  }
+  // The product uses up the responses, so their pixels' memory is free to hold it.
+  std::vector<float> gradient = std::exchange(state_->filtered, {});
   for (std::size_t scale = 0; scale < state_->fields.size(); ++scale) {
-    set_symmetric_part(cotangent, state_->fields[scale]);
+    set_symmetric_part(state_->machine.compute(), cotangent, state_->fields[scale]);
     cotangent = cotangent.subspan(state_->arrays[scale].size());
   }
-  std::vector<float> gradient(pixels.size());
   state_->pyramid.pixel_gradient(state_->fields, gradient);
   return gradient;
 }

@@ -13,28 +13,26 @@ std::size_t matrix_size(const MatrixField::Shape& shape) {
   return std::size_t{1} * shape.order * (shape.diagonal ? 1 : shape.order);
 }
 
-// Calls visit(value of the field, its index in the array, that of its mirror image).
+// Calls visit(value of the field, its index in the array, that of its mirror image). A run of cells
+// is short enough for its part of the array to stay in the cache while each plane passes over it.
 template <class Field, class Visit>
-void for_each_distinct_value(Field& field, const Visit& visit) {
-  struct Entry {
-    decltype(field.plane(0)) plane;
-    int upper;
-    int lower;
-  };
+void for_each_distinct_value(Compute& compute, Field& field, const Visit& visit) {
   const MatrixField::Shape shape = field.shape();
+  const std::size_t size = matrix_size(shape);
   const int pitch = shape.diagonal ? 0 : shape.order;
-  std::vector<Entry> entries;
-  for (int i = 0; i < shape.order; ++i) {
-    for (int j = i; j < (shape.diagonal ? i + 1 : shape.order); ++j) {
-      entries.push_back({field.plane(shape.entry(i, j)), i * pitch + j, j * pitch + i});
+  sum_over_cells(compute, shape, static_cast<int>(4096 / size), 0, [&](int first, int end, float*) {
+    for (int i = 0; i < shape.order; ++i) {
+      for (int j = i; j < (shape.diagonal ? i + 1 : shape.order); ++j) {
+        auto* plane = field.plane(shape.entry(i, j));
+        const std::size_t upper = i * pitch + j;
+        const std::size_t lower = j * pitch + i;
+        for (int cell = first; cell < end; ++cell) {
+          visit(plane[cell], cell * size + upper, cell * size + lower);
+        }
+      }
     }
-  }
-  for (int cell = 0; cell < shape.cells(); ++cell) {
-    const std::size_t first = cell * matrix_size(shape);
-    for (const auto& [plane, upper, lower] : entries) {
-      visit(plane[cell], first + upper, first + lower);
-    }
-  }
+    return 0.0;
+  });
 }
 
 float largest_magnitude(std::span<const float> values) {
@@ -75,17 +73,32 @@ std::vector<MapArray> map_arrays(const Banks& banks, const MapLayout& layout) {
 }
 
 std::vector<float> to_array(const MatrixField& field) {
-  std::vector<float> array(field.shape().cells() * matrix_size(field.shape()));
-  for_each_distinct_value(field, [&](float value, std::size_t upper, std::size_t lower) {
-    array[upper] = array[lower] = value;
-  });
-  return array;
+  Compute compute(1);
+  return to_arrays(compute, {&field, 1});
 }
 
-void set_symmetric_part(std::span<const float> array, MatrixField& field) {
-  for_each_distinct_value(field, [&](float& value, std::size_t upper, std::size_t lower) {
-    value = array[upper] + (array[lower] - array[upper]) / 2;
-  });
+std::vector<float> to_arrays(Compute& compute, std::span<const MatrixField> fields) {
+  const auto size_of = [](const MatrixField& field) {
+    return field.shape().cells() * matrix_size(field.shape());
+  };
+  std::size_t total = 0;
+  for (const MatrixField& field : fields) total += size_of(field);
+  std::vector<float> arrays(total);
+  for (float* array = arrays.data(); const MatrixField& field : fields) {
+    for_each_distinct_value(compute, field,
+                            [array](float value, std::size_t upper, std::size_t lower) {
+                              array[upper] = array[lower] = value;
+                            });
+    array += size_of(field);
+  }
+  return arrays;
+}
+
+void set_symmetric_part(Compute& compute, std::span<const float> array, MatrixField& field) {
+  for_each_distinct_value(compute, field,
+                          [array](float& value, std::size_t upper, std::size_t lower) {
+                            value = array[upper] + (array[lower] - array[upper]) / 2;
+                          });
 }
 
 MatrixField covariances_from(std::span<const float> array, const MatrixField::Shape& shape) {
@@ -114,7 +127,8 @@ MatrixField covariances_from(std::span<const float> array, const MatrixField::Sh
     }
   }
   MatrixField field(shape);
-  set_symmetric_part(array, field);
+  Compute compute(1);
+  set_symmetric_part(compute, array, field);
   return field;
 }
 

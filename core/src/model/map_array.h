@@ -20,8 +20,11 @@ std::string name_at_scale(std::string_view stem, int scale);
 
 std::vector<float> to_array(const MatrixField& field);
 
+// One after another.
+std::vector<float> to_arrays(Compute& compute, std::span<const MatrixField> fields);
+
 // (A + Aᵀ) / 2 of each matrix.
-void set_symmetric_part(std::span<const float> array, MatrixField& field);
+void set_symmetric_part(Compute& compute, std::span<const float> array, MatrixField& field);
 
 // Refuses matrices that are not symmetric and positive semidefinite, beyond rounding.
 MatrixField covariances_from(std::span<const float> array, const MatrixField::Shape& shape);
