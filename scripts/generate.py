@@ -96,7 +96,7 @@ PYTHON = {
 # The first parameter of a function, and how it is packed.
 PYTHON_INPUTS = {
     "image": ("image: ImageLike", "[pack(image)]"),
-    "images": ("images: Sequence[ImageLike] | ImageLike | None = None", "pack_images(images)"),
+    "images": ("images: Sequence[ImageLike] | Iterator[ImageLike] | ImageLike | None = None", "pack_images(images)"),
     "map": ("map: Map | Source", "[pack(map)]"),
     "image or map": ("target: Map | ImageLike", "[pack(target)]"),
     "jpeg": ("jpeg: Source", "[pack(jpeg)]"),
@@ -105,7 +105,7 @@ PYTHON_INPUTS = {
 PYTHON_HEAD = f'''"""{NOTE}"""
 # flake8: noqa: E501
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NotRequired, TypedDict
 
 from lowdim._engine import run
@@ -153,7 +153,10 @@ def python_function(task: Task, machine: list[Field]) -> str:
 def python(tables: dict[str, Any]) -> str:
     tasks = [task for task in tables["tasks"] if task["name"] != "convert"]
     reports = dict.fromkeys(python_report(task) for task in tasks if task["makes"] != "map")
-    return "\n\n".join([PYTHON_HEAD, *reports,
+    kinds = {field["name"]: field["kind"] for task in tasks for field in task["options"]
+             if field["kind"] in ("image", "bank", "point", "size")}
+    packing = f"# The options that are packed in a way of their own.\nKINDS = {json.dumps(kinds)}\n"
+    return "\n\n".join([f"{PYTHON_HEAD}\n{packing}", *reports,
                         *(python_function(task, tables["machine"]) for task in tasks)])
 
 

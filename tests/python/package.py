@@ -1,11 +1,17 @@
 """The installed Python package. ./dev test builds it with pip, and runs this beside PyTorch."""
 
+import base64
 import copy
+import html
+import json
 import os
 import pickle
+import re
 import runpy
 import signal
 import sys
+import urllib.error
+import urllib.request
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
@@ -44,7 +50,7 @@ class Jobs(ProgramTest):
     def test_banks_and_maps_go_to_and_from_the_command_line(self):
         image = self.save("in.npy", GREY)
         self.lowdim("train", image, "--kernel=6", "--steps=30", "-o", "theirs.npz")
-        bank = lowdim.train([GREY], kernel=6, steps=30).bank
+        bank = lowdim.train(iter([GREY]), kernel=6, steps=30).bank
         np.testing.assert_array_equal(bank.filters, self.load("theirs.npz")["filters"])
         bank.save(self.folder / "bank.npz")
         self.lowdim("analyze", image, "--bank=bank.npz", "-o", "map.npz")
@@ -63,6 +69,7 @@ class Jobs(ProgramTest):
             spaced,
             (257 * levels.astype("u2")).astype(">u2"),
             levels / 255,
+            levels.astype(np.longdouble) / 255,
             torch.from_numpy(levels),
         ]:
             np.testing.assert_allclose(lowdim.read_image(array), COLOUR, atol=1e-6)
@@ -81,6 +88,7 @@ class Jobs(ProgramTest):
             np.testing.assert_array_equal(self.load("map.npz")[name], array)
         for model in [target, pickle.loads(pickle.dumps(lowdim.read_bank(7)))]:
             self.assertGreater(self.picture(self.write("a.png", model._repr_png_())).width, 300)
+        self.assertEqual(self.picture(self.write("a.png", result._repr_png_())).size, (48, 40))
 
     def test_a_result_is_saved_with_its_record_and_its_alpha(self):
         image = self.save("in.png", np.dstack([COLOUR, np.tri(32, 40)]))
@@ -95,6 +103,7 @@ class Jobs(ProgramTest):
         lopsided.covariance[0, 0, 0, 1] += 1
         for words, call in [
             ("max_size '1'", lambda: lowdim.analyze(GREY, max_size=1)),
+            (r"window '\[8, 16]'", lambda: lowdim.analyze(GREY, window=[8, 16])),
             ("threads '-1'", lambda: lowdim.analyze(GREY, threads=-1)),
             (r"\(2, 9, 8\)", lambda: lowdim.denoise(np.ones((2, 9, 8)))),
             ("NaN", lambda: lowdim.synthesize(GREY * np.nan)),
@@ -131,14 +140,58 @@ class Jobs(ProgramTest):
     def test_the_example_and_the_manual(self):
         with mock.patch.object(sys, "argv", ["", str(PHOTOS / "camera.png"), str(self.folder)]):
             found = runpy.run_path(str(ROOT / "examples/stimuli.py"))
-        self.assertLess(found["loss"], 0.1 * found["wanted"].abs().mean())
+        self.assertLess(found["loss"], 0.01 * found["wanted"].square().mean())
         self.assertNotEqual(self.bytes("seed0.png"), self.bytes("seed1.png"))
         self.save("photo.jpg", photo("coffee", 64, 64, grey=False))
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(self.folder)
         code = (ROOT / "docs/python.md").read_text().split("```python\n")[1:]
-        exec("\n".join(block.split("```")[0] for block in code), {})
+        exec("\n".join(block.split("```")[0] for block in code if "plenoptic as" not in block), {})
         self.assertEqual(self.picture("metamer.png").size, (64, 64))
+
+
+def frames(figure, path):
+    """What a notebook is sent when it asks for a run."""
+    setup = json.loads(html.unescape(re.search('data-setup="(.*?)"', figure._repr_html_())[1]))
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(setup["address"] + path) as stream:
+        return [json.loads(line.removeprefix(b"data: ")) for line in stream if line.strip()]
+
+
+class Figures(ProgramTest):
+    def shown(self, frame, caption):
+        file = base64.b64decode(frame["pictures"][caption].split(",")[1])
+        return np.asarray(self.picture(self.write("shown.png", file))) / 255
+
+    def test_it_shows_the_job_that_its_sliders_ask_for(self):
+        figure = lowdim.figure(GREY, window=[8, 16], rank=range(2, 4), seed=3, steps=40)
+        first, *_, last = frames(figure, "/2/1/0")
+        wanted = {"window": 16, "rank": 2, "seed": 5, "steps": 40, "max_size": 512}
+        self.assertEqual((figure.options, first["done"], last["done"]), (wanted, False, True))
+        np.testing.assert_allclose(self.shown(first, "Original"), GREY, atol=0.002)
+        expected = lowdim.synthesize(GREY, **wanted).image
+        np.testing.assert_allclose(self.shown(last, "From its map alone"), expected, atol=0.002)
+
+    def test_each_page_has_its_pictures_and_numbers(self):
+        for source, options, panels, status in [
+            (lowdim.analyze(GREY), {"steps": 5}, 2, "map mismatch"),
+            (GREY, {"page": "learn", "kernel": 5, "steps": 20}, 2, "reconstruction error"),
+            (COLOUR, {"page": "denoise", "add_noise": 30}, 2, "noisy 18.* denoised [23]"),
+            (COLOUR, {"page": "compress", "bits": 4, "steps": 5}, 3, "JPEG .* restored .* map"),
+            (None, {"page": "texture", "max_size": 32, "mix_with": "grass", "steps": 5}, 2, "5"),
+        ]:
+            run = frames(lowdim.figure(source, **options), "/0")
+            self.assertEqual(sum(map(bool, run[0]["pictures"].values())), panels)
+            self.assertRegex(run[-1]["status"], status)
+
+    def test_what_is_wrong_is_told(self):
+        self.assertRaisesRegex(lowdim.UsageError, "window '0'", lowdim.figure, GREY, window=0)
+        self.assertRaisesRegex(lowdim.UsageError, "widow", lowdim.figure, GREY, widow=[8])
+        self.assertRaisesRegex(lowdim.UsageError, "page 'x'", lowdim.figure, GREY, page="x")
+        figure = lowdim.figure(GREY, stride=[4, 99])
+        self.assertIn("stride '99' is more than window", frames(figure, "/0/1")[0]["status"])
+        self.assertTrue(frames(figure, "/0/2")[0]["failed"])
+        self.assertRaisesRegex(urllib.error.HTTPError, "404", frames, figure, "wrong-token/0/0")
 
 
 def batch(*images):
@@ -152,7 +205,7 @@ class Model(ProgramTest):
         for options in [
             {},
             {"window": 32},
-            {"scaling": 0.5, "fixation": (5, 9)},
+            {"scaling": 0.5, "fixation": np.array([5, 9]), "bank": "4"},
             {"statistic": "variance"},
             {"bank": builtin_filters(7)},
         ]:
@@ -177,9 +230,7 @@ class Model(ProgramTest):
             )
         self.assertTrue(torch.equal(copy.deepcopy(model)(images), result))
         self.assertRaisesRegex(lowdim.LowdimError, "B x C x H x W", model, images[0])
-        self.assertRaisesRegex(
-            lowdim.UsageError, "window '0'", lowdim.torch.CovarianceMap(window=0), images
-        )
+        self.assertRaisesRegex(lowdim.UsageError, "window '0'", type(model), window=0)
 
     def test_it_is_differentiated_twice(self):
         torch.manual_seed(0)
@@ -196,6 +247,30 @@ class Model(ProgramTest):
             self.assertAlmostEqual(((gradient * v).sum() / (g * along).sum()).item(), 1, places=3)
             self.assertAlmostEqual((1e4 * (by_x * v).sum() / curvature).item(), 1, places=3)
             self.assertLess((1e4 * by_g - along).norm(), 1e-4 * along.norm())
+
+    def test_normalized_its_plain_distance_leads_to_the_map(self):
+        def mismatch(normalize):
+            model = lowdim.torch.CovarianceMap(normalize=normalize, threads=1)
+            target = model(batch(GREY))
+            torch.manual_seed(0)
+            x = torch.rand_like(batch(GREY)).requires_grad_()
+            optimizer = torch.optim.Adam([x], lr=0.01, amsgrad=True)  # as plenoptic's Metamer
+            for _ in range(500):
+                optimizer.zero_grad()
+                (model(x) - target).square().mean().backward()
+                optimizer.step()
+            maps = [oracle.covariance_map(image.astype(float), builtin_filters(4), 16, 4)
+                    for image in (x.detach().numpy()[0, 0], GREY)]
+            return oracle.map_mismatch(*maps)
+
+        self.assertLess(mismatch(True), min(0.03, mismatch(False) / 10))
+
+    def test_normalized_variances_are_the_diagonal_of_normalized_covariances(self):
+        covariances, variances = (
+            lowdim.torch.CovarianceMap(bank=4, scaling=0.5, statistic=name, normalize=True)
+            .arrays(batch(COLOUR))[name] for name in ["covariance", "variance"]
+        )
+        np.testing.assert_allclose(covariances.diagonal(0, -2, -1), variances, rtol=1e-4)
 
     def test_it_works_in_a_data_loader_s_forked_workers(self):
         model = lowdim.torch.CovarianceMap(threads=2)

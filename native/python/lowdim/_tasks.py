@@ -1,7 +1,7 @@
 """Generated from the library's option tables by ./dev format."""
 # flake8: noqa: E501
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NotRequired, TypedDict
 
 from lowdim._engine import run
@@ -9,6 +9,9 @@ from lowdim._values import (
     BankLike, BankResult, ImageLike, ImageResult, Map, OnProgress, Source, bank_of, image_of, map_of,
     pack, pack_images, pack_options,
 )
+
+# The options that are packed in a way of their own.
+KINDS = {"bank": "bank", "second_bank": "bank", "fixation": "point", "start": "image", "mask": "image", "size": "size", "mix_with": "image"}
 
 
 class TrainReport(TypedDict):
@@ -72,7 +75,7 @@ class TextureReport(TypedDict):
 
 
 def train(
-    images: Sequence[ImageLike] | ImageLike | None = None,
+    images: Sequence[ImageLike] | Iterator[ImageLike] | ImageLike | None = None,
     *,
     grey: bool | None = None,
     crop: str | None = None,

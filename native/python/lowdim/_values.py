@@ -4,7 +4,7 @@ import functools
 import io
 import os
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -23,12 +23,15 @@ Source: TypeAlias = str | os.PathLike[str] | bytes
 ImageLike: TypeAlias = Source | ArrayLike
 OnProgress: TypeAlias = Callable[[Progress], object] | None
 
+SEPARATORS = {"point": ",", "size": "x"}
+
 photos = functools.cache(_core.photos)
 
 
 def write_file(path: str | os.PathLike[str], content: bytes) -> None:
     """Whole or not at all: whatever was there stays until the new file is complete."""
     target = Path(path).resolve()
+    target.parent.stat()  # If the folder is missing, the error names it and not the draft.
     with tempfile.TemporaryDirectory(prefix=".lowdim-", dir=target.parent) as folder:
         draft = Path(folder, target.name)
         draft.write_bytes(content)
@@ -150,6 +153,15 @@ class ImageResult(Generic[Report]):
         """Writes a .png, .tif or .npy, with the record of how it was made and its metadata."""
         write_image(path, self, depth=depth)
 
+    def _repr_png_(self) -> bytes:
+        return as_png(self.image)
+
+
+def as_png(image: NDArray[np.floating[Any]]) -> bytes:
+    """For the screen: at 8 bits, from black at 0 to white at 1."""
+    levels = np.rint(255 * image.clip(0, 1)).astype(np.uint8)
+    return bytes(run("convert", [pack(levels)], {"format": "png"}, threads=1, encode="png")["file"])
+
 
 def shape_of(image: Message) -> tuple[int, ...]:
     return (image["height"], image["width"], 3)[: 2 if image["channels"] == 1 else 3]
@@ -169,15 +181,16 @@ def pack(value: object) -> Message:
     if array.dtype.hasobject:
         raise UsageError(f"{value!r:.60} is not an image, a bank, a map or a file")
     stream = io.BytesIO()
-    np.save(stream, array)
+    np.save(stream, array.astype(np.float64) if array.dtype == np.longdouble else array)
     return {"file": stream.getvalue()}
 
 
 def pack_option(kind: str, value: object) -> object:
-    if kind == "image" or (kind == "bank" and not isinstance(value, int | np.integer)):
+    is_size = isinstance(value, int | np.integer | str) and str(value).isdigit()
+    if kind == "image" or (kind == "bank" and not is_size):
         return pack(value)
-    if isinstance(value, tuple | list):
-        return ("," if kind == "point" else "x").join(map(str, value))
+    if kind in SEPARATORS and isinstance(value, tuple | list | np.ndarray):
+        return SEPARATORS[kind].join(map(str, value))
     return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
 
@@ -188,10 +201,10 @@ def pack_options(options: dict[str, tuple[str, object]]) -> Message:
 
 
 def pack_images(images: object) -> list[Message]:
-    """A list or a tuple of images, or one image. None stands for the built-in photographs."""
+    """Several images, or one. None stands for the built-in photographs."""
     if images is None:
         images = list(photos())
-    return [pack(image) for image in (images if isinstance(images, list | tuple) else [images])]
+    return list(map(pack, images if isinstance(images, list | tuple | Iterator) else [images]))
 
 
 def image_of(reply: Message) -> ImageResult[Any]:

@@ -4,6 +4,7 @@ import ctypes
 import math
 import os
 import weakref
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from torch import Tensor
 
 from lowdim import _core
 from lowdim._engine import LowdimError
-from lowdim._values import BankLike, Floats, pack_option, read_bank
+from lowdim._tasks import KINDS
+from lowdim._values import BankLike, Floats, load, pack_options
 
 # An operator holds buffers for one size of image. A model keeps those of its last few sizes.
 KEPT_SIZES = 4
@@ -43,13 +45,12 @@ if hasattr(os, "register_at_fork"):
 
 
 def _floats(tensor: Tensor) -> Floats:
-    floats: Floats = tensor.detach().to("cpu", torch.float32).contiguous().numpy()
-    return floats
+    return np.ascontiguousarray(tensor.float().numpy(force=True))
 
 
-def _like(rows: list[Floats], tensor: Tensor) -> Tensor:
-    stacked = rows[0][None] if len(rows) == 1 else np.stack(rows)
-    return torch.from_numpy(stacked).to(tensor.device, tensor.dtype)
+def _like(tensor: Tensor, rows: list[Floats], shape: Iterable[int]) -> Tensor:
+    stacked = rows[0] if len(rows) == 1 else np.stack(rows)
+    return torch.from_numpy(stacked.reshape(len(rows), *shape)).to(tensor)
 
 
 class _Map(torch.autograd.Function):
@@ -59,7 +60,7 @@ class _Map(torch.autograd.Function):
     def forward(context: Any, x: Tensor, operator: _core.Operator, quadratic: bool) -> Tensor:
         context.save_for_backward(x)
         context.constants = operator, quadratic
-        return _like([operator.apply(image) for image in _floats(x)], x)
+        return _like(x, [operator.apply(image) for image in _floats(x)], (1, -1))
 
     @staticmethod
     def backward(context: Any, cotangent: Tensor) -> tuple[Tensor, None, None]:
@@ -75,7 +76,7 @@ class _Product(torch.autograd.Function):
         context.save_for_backward(x, g)
         context.constants = operator, quadratic
         rows = list(map(operator.vector_jacobian_product, _floats(x), _floats(g)))
-        return _like(rows, x).view(x.shape)
+        return _like(x, rows, x.shape[1:])
 
     @staticmethod
     def backward(context: Any, v: Tensor) -> tuple[Tensor | None, Tensor | None, None, None]:
@@ -90,8 +91,21 @@ class _Product(torch.autograd.Function):
         sizes = [each.detach().flatten(1).norm(dim=1, keepdim=True) for each in (x, v)]
         h = torch.where((sizes[0] > 0) & (sizes[1] > 0), sizes[0] / sizes[1], 1)
         step = h[..., None, None] * v
-        by_g = (_Map.apply(x + step, *constants) - _Map.apply(x - step, *constants)) / (2 * h)
-        return by_x, by_g, None, None
+        difference = _Map.apply(x + step, *constants) - _Map.apply(x - step, *constants)
+        return by_x, difference / (2 * h[..., None]), None, None
+
+
+def _normalized(flat: Tensor, order: int, diagonal: bool) -> Tensor:
+    """100 Cᵢⱼ / ((Cᵢᵢ + 1e-4) (Cⱼⱼ + 1e-4))^(3/8), which can be undone and so has the same metamers.
+
+    Of the powers from 1/4 to 0.43, this one gave plenoptic's `Metamer` the least map mismatch after
+    1,000 steps. The gain is for its rule of stopping when the loss changes by less than 1e-4.
+    """
+    if diagonal:
+        return 100 * flat * (flat + 1e-4) ** -0.75
+    matrices = flat.unflatten(-1, (-1, order, order))
+    weights = 10 * (matrices.diagonal(dim1=-2, dim2=-1) + 1e-4) ** -0.375
+    return (weights[..., None] * matrices * weights[..., None, :]).flatten(2)
 
 
 class CovarianceMap(torch.nn.Module):
@@ -99,18 +113,22 @@ class CovarianceMap(torch.nn.Module):
 
     The options are those of `lowdim.analyze` that describe a map. The work is done on the
     processor in 32-bit floats, and the result has the input's type and device.
+
+    With `normalize`, each entry is divided by a power of its two variances, so that a squared
+    distance feels faint detail as well as luminance. That is for pixels from 0 to 1.
     """
 
     def __init__(self, *, bank: BankLike | None = None, second_bank: BankLike | None = None,
-                 log_intensity: bool | None = None, threads: int = 0, **options: object) -> None:
+                 log_intensity: bool | None = None, normalize: bool = False, threads: int = 0,
+                 **options: object) -> None:
         super().__init__()
-        self.options = {name: pack_option("point", value)
-                        for name, value in options.items() if value is not None}
-        for name, source in [("bank", bank), ("second_bank", second_bank)]:
-            if source is not None:
-                self.options[name] = read_bank(source).pack()
-        learned_so = bank is not None and read_bank(bank).log_intensity
+        options |= {"bank": bank, "second_bank": second_bank}
+        self.options = pack_options({name: (KINDS.get(name, ""), value)
+                                     for name, value in options.items()})
+        # A bad option is refused now, and not with the first image.
+        learned_so = load(options={"bank": "4", **self.options})["logIntensity"]
         self.log_intensity = learned_so if log_intensity is None else log_intensity
+        self.normalize = normalize
         self.threads = threads
         self._operators = _Operators()
         self.eval()
@@ -131,10 +149,14 @@ class CovarianceMap(torch.nn.Module):
         if self.log_intensity:
             images = torch.log(images.clamp(min=0) / images.mean((1, 2, 3), keepdim=True) + 0.01)
         operator = self._operator(tuple(images.shape[1:]))
-        return _Map.apply(images, operator, self.options.get("layers") != "2")[:, None]
+        flat = _Map.apply(images, operator, self.options.get("layers") != "2")
+        if not self.normalize:
+            return flat
+        name, shape = operator.arrays()[0]
+        return _normalized(flat, shape[-1], name == "variance")
 
     def arrays(self, images: Tensor) -> dict[str, Tensor]:
-        """The same numbers as `Map.arrays` has them, with the batch in front."""
+        """The same numbers, arranged as `Map.arrays` has them, with the batch in front."""
         flat = self(images)[:, 0]
         shapes = dict(self._operator(tuple(images.shape[1:])).arrays())
         parts = flat.split([math.prod(shape) for shape in shapes.values()], dim=1)
