@@ -10,6 +10,7 @@ namespace lowdim::app {
 namespace {
 
 constexpr double kFlickerSeconds = 0.6;
+constexpr float kRoomForTitle = 230;
 constexpr ImU32 kMarker = IM_COL32(255, 196, 61, 255);
 constexpr ImU32 kShade = IM_COL32(0, 0, 0, 170);
 
@@ -170,7 +171,7 @@ void draw_window(const Scene& scene, const ImRect& extent) {
 
 float image_width(const Scene& scene, float width) {
   const ImVec2 size = image_size(scene.shown);
-  return std::floor(std::min(width, std::max(scene.tallest * size.x / size.y, 180.0F)));
+  return std::floor(std::min(width, std::max(scene.tallest * size.x / size.y, kRoomForTitle)));
 }
 
 float image_height(const Scene& scene, float width) {
@@ -190,8 +191,7 @@ void image_view(Scene& scene, const std::string& name, const ImageView& view, fl
   if (!zoomed) {
     const ImVec2 size = image_size(scene.shown);
     const ImVec2 fitted = size * std::min(frame.GetWidth() / size.x, frame.GetHeight() / size.y);
-    frame = {scene.ui.snapped(frame.GetCenter() - fitted / 2),
-             scene.ui.snapped(frame.GetCenter() + fitted / 2)};
+    frame = {scene.ui.snapped(frame.Min), scene.ui.snapped(frame.Min + fitted)};
   }
   if (!scene.shown.empty()) {
     take_keys(scene, area, frame);
