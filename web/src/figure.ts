@@ -33,6 +33,7 @@ const secondsToAnswer = 20;
 const style = `:host { display: flex; flex-direction: column; max-width: 100%; margin: 1em 0 }
   :host([hidden]) { display: none }
   div { height: 420px; min-height: 0; max-height: 100% } p { margin: 0 0 0.5em }
+  #loader:not(:focus) { opacity: 0 }
   iframe { display: block; width: 100%; height: 100%; border: 0; border-radius: 12px }`;
 
 function figureClass(): CustomElementConstructor {
@@ -42,7 +43,11 @@ function figureClass(): CustomElementConstructor {
     #sheet = new CSSStyleSheet();
     #box = make("div");
     // Stands in for the frame, so that Tab and a screen reader find a figure that has not loaded.
-    #loader = make("button", { onclick: () => this.#load(), onfocus: () => this.#load() });
+    #loader = make("button", {
+      id: "loader",
+      onclick: () => this.#load(),
+      onfocus: () => this.#load(),
+    });
     #frame?: HTMLIFrameElement;
     #life?: AbortController;
     #attributes = new MutationObserver((changes) => this.#follow(changes));
