@@ -136,6 +136,18 @@ test("a menu keeps the focus, and the author's value", async (t) => {
   await app.done({ image: "my photo.png" });
 });
 
+test("a switch that takes other controls away keeps the focus", async (t) => {
+  const app = await inside(
+    await visit(t, figure('page="foveate" steps="5" controls="scaling,test"')),
+  );
+  await app.done();
+  await app.frame.getByRole("checkbox").press("Space");
+  await app.until((s) => s.regions["test-view"]);
+  assert.equal(await app.frame.getByRole("slider").count(), 0);
+  await app.page.keyboard.press("Space");
+  await app.frame.getByRole("slider").waitFor();
+});
+
 test("the theme follows a class on a wrapper", async (t) => {
   const page = await visit(t, `<style>.night { color: #eee }</style><main>${figure()}</main>`);
   const app = await inside(page);

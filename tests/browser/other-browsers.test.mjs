@@ -42,6 +42,7 @@ const pages = {
   learn: ["filters=4&kernel=8&steps=60&rival=false", (n) => n.reconstruction_error < 0.2],
   synthesize: ["steps=200", (n) => n.relative_error < 0.1],
   edit: ["steps=60", (n) => n.histogram_zeros > 0.3],
+  foveate: ["steps=20", (n) => n.windows > 0 && n.relative_error < 0.5],
   denoise: ["add-noise=25", (n) => n.psnr > n.noisy_psnr + 3],
   compress: ["steps=20&bits=1", (n) => n.restored_psnr > n.jpeg_psnr],
   texture: ["size=64x64&steps=20", (n) => n.measurements > n.rival_measurements],

@@ -4,15 +4,12 @@ import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { test } from "node:test";
 import { serve, site } from "../../web/serve.mjs";
-import { dev } from "./guest.mjs";
-import { Driver, newPage, phone } from "./support.mjs";
+import { Driver, newPage, openApp, phone } from "./support.mjs";
 
 const quick = "max-size=96&slow-motion=false&steps=30";
 
 async function open(t, hash, options) {
-  const page = await newPage(t, options);
-  await page.goto(`${dev.origin}/#${hash}`);
-  const app = new Driver(page);
+  const app = await openApp(t, hash, options);
   await app.done();
   return app;
 }

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { serve } from "../../web/serve.mjs";
 import { dev, event, inside } from "./guest.mjs";
 import { hostPage } from "./host.mjs";
-import { Driver, newPage } from "./support.mjs";
+import { choose, Driver, newPage } from "./support.mjs";
 
 async function open(t) {
   const page = await newPage(t, { permissions: ["clipboard-read", "clipboard-write"] });
@@ -42,9 +42,7 @@ test("the saved figure is one folder, with her files, that works on a plain host
     { name, buffer: readFileSync("assets/photos/coffee.png") },
     { name: "mine.npz", buffer: readFileSync("assets/banks/bank7.npz") },
   ]) {
-    const chooser = app.page.waitForEvent("filechooser");
-    await app.click("open-image");
-    await (await chooser).setFiles({ mimeType: "application/octet-stream", ...file });
+    await choose(app, { mimeType: "application/octet-stream", ...file });
     await app.until((s) => s.done && s.files.includes(file.name));
   }
   const saw = await app.done({ image: name, bank: "mine.npz" });

@@ -1,4 +1,5 @@
 // embed.html: one figure, in the frame of a <lowdim-figure> or in a plain one.
+import { cameraName } from "./camera.js";
 import { Canvas } from "./canvas.js";
 import { byId, setText } from "./dom.js";
 import { relocate } from "./files.js";
@@ -11,7 +12,7 @@ import {
   tellHost,
   tellProgress,
 } from "./frame.js";
-import { takeGestures } from "./gestures.js";
+import { dragsFreely, takeGestures } from "./gestures.js";
 import { HtmlControls } from "./html-controls.js";
 import type { ToFrame } from "./messages.js";
 import { messageOf } from "./platform.js";
@@ -39,7 +40,7 @@ function set(name: string, value: string): void {
   canvas.program.set(name, value);
 }
 
-function showErrors({ notices, failure, pictured }: State): void {
+function showErrors({ notices, failure, pictured, settings }: State): void {
   const errors = new Map<string, boolean>();
   for (const { text, error } of notices) {
     if (error) errors.set(text, errorsForReader.get(text) ?? readerHasActed);
@@ -51,6 +52,7 @@ function showErrors({ notices, failure, pictured }: State): void {
   const broken = Boolean(failure) && !pictured;
   document.body.classList.toggle("broken", broken);
   byId("retry").hidden = !broken;
+  setText(byId("retry"), settings.image === cameraName ? "Run" : "Try again");
 }
 
 // The height that the figure would like. In a frame that has less, the pictures shrink.
@@ -67,7 +69,7 @@ function show(state: State): void {
   document.documentElement.dataset.theme = state.dark ? "dark" : "light";
   byId("view").style.height = `${Math.ceil(state.height)}px`;
   byId("view").style.setProperty("--least", `${Math.ceil(canvas.program.leastHeight())}px`);
-  byId("touch").hidden = Object.keys(state.regions).length === 0;
+  byId("touch").hidden = !dragsFreely(canvas, state);
   byId("transport").hidden = !state.hasSteps;
   byId("seed").hidden = !state.hasSeed;
   controls.show(state);

@@ -1,6 +1,7 @@
 // SDL would swallow every touch, wheel and key. These listeners come first, and keep from it
 // whatever belongs to the browser or to a host page.
 import type { Canvas } from "./canvas.js";
+import type { State } from "./state.js";
 
 // Region::Grab
 const grabsAcross = 1;
@@ -46,6 +47,13 @@ export function takeGestures(canvas: Canvas, embedded: boolean): void {
   addEventListener("keydown", ({ key }) => (key === "Enter" || key === " ") && canvas.settle());
 }
 
+/** Whether a picture takes drags up and down, which a figure leaves to its host until a tap. */
+export function dragsFreely({ program }: Canvas, { regions }: State): boolean {
+  return Object.values(regions).some(
+    ([left, top]) => program.grabAt(left + 1, top + 1) === grabsAll,
+  );
+}
+
 // Tab goes through the canvas's regions, and then on through the page.
 function takeTab(canvas: Canvas, embedded: boolean): void {
   let movedWithin = false;
@@ -80,7 +88,7 @@ function isShortcut(event: KeyboardEvent): boolean {
 function takeKeys(canvas: Canvas, embedded: boolean): void {
   const guard = (event: KeyboardEvent) => {
     if (event.target !== canvas.element) return;
-    const figureKey = /^(Arrow.*|[-+=])$/.test(event.key);
+    const figureKey = /^(Arrow.*|Enter|[-+=12])$/.test(event.key);
     if (isShortcut(event) || (embedded && !figureKey)) event.stopPropagation();
   };
   addEventListener("keydown", guard, true);

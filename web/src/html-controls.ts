@@ -13,49 +13,49 @@ interface Widget {
 }
 
 function setting(control: ControlState, actions: Actions): Widget {
-  const { setting: name, stops, style } = control;
+  const { setting: name, style } = control;
   const id = `setting-${name}`;
-  const choose = (stop: number) => actions.set(name, stops[stop]?.value ?? "");
   const label = make("label", { htmlFor: id }, control.label);
   const element = make("div", { className: `control ${style}` }, label);
-  const current = (state: State) => state.controls.find((each) => each.setting === name) ?? control;
+  let now = control;
+  const choose = (stop: number) => actions.set(name, now.stops[stop]?.value ?? "");
+  const widget = (draw: () => void): Widget => ({
+    element,
+    show(state) {
+      now = state.controls.find((each) => each.setting === name) ?? now;
+      draw();
+    },
+  });
 
   if (style === "choice") {
     const menu = make("select", { id, title: control.help });
     menu.oninput = () => actions.set(name, menu.value);
     element.append(menu);
     // A value that was once offered stays, so that the reader can go back to the author's.
-    const show = (state: State) => {
-      const now = current(state);
+    return widget(() => {
       for (const { value, label } of now.stops) {
         const known = [...menu.options].some((option) => option.value === value);
         if (!known) menu.append(make("option", { value }, label));
       }
       menu.value = now.stops[now.stop]?.value ?? "";
-    };
-    return { element, show };
+    });
   }
   const input = make("input", { id, title: control.help });
   if (style === "switch") {
     input.type = "checkbox";
     input.oninput = () => choose(Number(input.checked));
     element.prepend(input);
-    return {
-      element,
-      show: (state) => Object.assign(input, { checked: current(state).stop === 1 }),
-    };
+    return widget(() => Object.assign(input, { checked: now.stop === 1 }));
   }
-  Object.assign(input, { type: "range", min: 0, max: stops.length - 1 });
+  input.type = "range";
   input.oninput = () => choose(input.valueAsNumber);
   const value = make("span", { className: "value", ariaHidden: "true" });
   element.append(value, input);
-  const show = (state: State) => {
-    const { stop, text } = current(state);
-    input.valueAsNumber = stop;
-    input.setAttribute("aria-valuetext", text);
-    setText(value, text);
-  };
-  return { element, show };
+  return widget(() => {
+    Object.assign(input, { max: now.stops.length - 1, valueAsNumber: now.stop });
+    input.setAttribute("aria-valuetext", now.text);
+    setText(value, now.text);
+  });
 }
 
 function presets(state: State, actions: Actions): Widget {
@@ -76,8 +76,7 @@ function presets(state: State, actions: Actions): Widget {
 }
 
 export class HtmlControls {
-  private widgets: Widget[] = [];
-  private shape = "";
+  private readonly widgets = new Map<string, Widget>();
 
   constructor(
     private readonly container: HTMLElement,
@@ -91,19 +90,26 @@ export class HtmlControls {
       .map((control) => control.setting);
     const names = (state.settings.controls ?? "").split(",").map((name) => name.trim());
     const wanted = new Set(names.flatMap((name) => (name === "all" ? ["presets", ...main] : name)));
-    const controls = [...wanted].flatMap((name) =>
-      state.controls.filter((each) => each.setting === name),
-    );
+    const widgets = [...wanted].flatMap((name) => this.widget(name, state) ?? []);
 
-    // They are made anew only when they must be, since that loses the focus.
-    const shape = JSON.stringify([state.page, [...wanted], controls.map(({ setting }) => setting)]);
-    if (shape !== this.shape) {
-      this.shape = shape;
-      this.widgets = controls.map((control) => setting(control, this.actions));
-      if (wanted.has("presets") && state.presets.length > 0)
-        this.widgets.unshift(presets(state, this.actions));
-      this.container.replaceChildren(...this.widgets.map(({ element }) => element));
+    // One that stays is left in place, since to move it would lose the focus.
+    const elements: Element[] = widgets.map(({ element }) => element);
+    for (const child of [...this.container.children]) if (!elements.includes(child)) child.remove();
+    for (const [index, widget] of widgets.entries()) {
+      const there = this.container.children[index] ?? null;
+      if (there !== widget.element) this.container.insertBefore(widget.element, there);
+      widget.show(state);
     }
-    for (const widget of this.widgets) widget.show(state);
+  }
+
+  private widget(name: string, state: State): Widget | undefined {
+    const control = state.controls.find((each) => each.setting === name);
+    if (!control && (name !== "presets" || state.presets.length === 0)) return undefined;
+    const key = `${state.page} ${name}`;
+    const widget =
+      this.widgets.get(key) ??
+      (control ? setting(control, this.actions) : presets(state, this.actions));
+    this.widgets.set(key, widget);
+    return widget;
   }
 }
