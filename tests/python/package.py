@@ -60,6 +60,13 @@ class Jobs(ProgramTest):
                 lowdim.read_map(self.folder / "map.npz").covariance,
             )
 
+    def test_reading_is_converting(self):
+        image = self.folder / self.save("in.png", COLOUR)
+        flags = ["--crop=30x20+1+2", "--grey", "--max-size=24", "--add-noise=5"]
+        self.lowdim("convert", image, *flags, "-o", "out.npy")
+        read = lowdim.read_image(image, crop="30x20+1+2", grey=True, max_size=24, add_noise=5)
+        np.testing.assert_array_equal(read, self.load("out.npy"))
+
     def test_arrays_of_any_type_order_and_stride(self):
         levels = np.rint(255 * COLOUR).astype(np.uint8)
         spaced = np.repeat(levels, 2, axis=1)[::-1, ::2][::-1]

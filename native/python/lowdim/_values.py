@@ -221,9 +221,10 @@ def map_of(reply: Message) -> Map:
 
 
 def read_image(source: ImageLike, *, crop: str | None = None, grey: bool = False,
-               max_size: int | None = None) -> Floats:
+               max_size: int | None = None, add_noise: float | None = None) -> Floats:
     """H x W or H x W x 3, as `lowdim convert` writes it to a .npy. Integers span 0 to 1."""
-    options = {"crop": crop, "grey": grey, "max_size": max_size, "format": "npy"}
+    options = {"crop": crop, "grey": grey, "max_size": max_size, "add_noise": add_noise,
+               "format": "npy"}
     packed = pack_options({name: ("", value) for name, value in options.items()})
     return image_of(run("convert", [pack(source)], packed, threads=1)).image
 

@@ -96,7 +96,7 @@ class _Product(torch.autograd.Function):
 
 
 def _normalized(flat: Tensor, order: int, diagonal: bool) -> Tensor:
-    """100 Cᵢⱼ / ((Cᵢᵢ + 1e-4) (Cⱼⱼ + 1e-4))^(3/8), which can be undone and so has the same metamers.
+    """100 Cᵢⱼ / ((Cᵢᵢ + 1e-4) (Cⱼⱼ + 1e-4))^(3/8), which can be undone and so keeps the metamers.
 
     Of the powers from 1/4 to 0.43, this one gave plenoptic's `Metamer` the least map mismatch after
     1,000 steps. The gain is for its rule of stopping when the loss changes by less than 1e-4.
