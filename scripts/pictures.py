@@ -42,6 +42,8 @@ def texture_row(name: str, other: str) -> list[Image.Image]:
 
 if __name__ == "__main__":
     lowdim("figures", "-o", PICTURES)
+    for numbers in PICTURES.glob("*.csv"):
+        numbers.unlink()
     pairs = [("brick", "grass"), ("grass", "gravel"), ("gravel", "brick")]
     save_sheet("textures.png", [texture_row(*pair) for pair in pairs])
     small = ["astronaut", "--grey", "--max-size", "256"]

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "lowdim/map.h"
+#include "views/drawing.h"
 
 // The paper's eight figures, computed afresh.
 namespace lowdim {
@@ -16,7 +17,7 @@ struct Figure {
     std::string papers = "not given";
   };
 
-  Image picture;
+  Drawing picture;
   std::vector<Finding> findings{};
 };
 

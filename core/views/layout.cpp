@@ -3,57 +3,40 @@
 #include <algorithm>
 
 #include "image/transform.h"
-#include "views/lettering.h"
 
 namespace lowdim {
 namespace {
 
 constexpr int kMargin = 24;
 
-Image joined(const std::vector<Image>& parts, int gap, bool across) {
-  int length = -gap;
-  int breadth = 0;
-  for (const Image& part : parts) {
-    length += (across ? part.width : part.height) + gap;
-    breadth = std::max(breadth, across ? part.height : part.width);
-  }
-  Image whole = across ? white(length, breadth) : white(breadth, length);
+Drawing joined(const std::vector<Drawing>& parts, int gap, bool across) {
+  Drawing whole;
   int at = 0;
-  for (const Image& part : parts) {
-    paste(part, across ? at : 0, across ? 0 : at, whole);
-    at += (across ? part.width : part.height) + gap;
+  for (const Drawing& part : parts) {
+    const int left = across ? at : 0;
+    const int top = across ? 0 : at;
+    whole.place(part, left, top);
+    whole.size = {std::max(whole.size.width, left + part.size.width),
+                  std::max(whole.size.height, top + part.size.height)};
+    at += (across ? part.size.width : part.size.height) + gap;
   }
   return whole;
 }
 
-Image inked(Image ink, float darkness) {
-  for (float& value : ink.values) value = 1 - darkness * value;
-  return ink;
+Drawing line_of(std::string_view text, int height, Weight weight, float grey) {
+  Drawing line(Size{lettering(text, height, weight).width, height});
+  line.marks.push_back(
+      {{0, 0, 0, height}, Drawing::Text{std::string(text), {grey, grey, grey}, weight}});
+  return line;
 }
 
 }  // namespace
 
-Image white(int width, int height) {
-  Image image(width, height, 3);
-  std::ranges::fill(image.values, 1.0F);
-  return image;
-}
+Drawing beside(const std::vector<Drawing>& parts, int gap) { return joined(parts, gap, true); }
+Drawing stacked(const std::vector<Drawing>& parts, int gap) { return joined(parts, gap, false); }
 
-void paste(const Image& part, int left, int top, Image& whole) {
-  for (int channel = 0; channel < 3; ++channel) {
-    const std::span plane = part.plane(channel % part.channels);
-    for (int y = 0; y < part.height; ++y) {
-      std::copy_n(&plane[static_cast<std::size_t>(y) * part.width], part.width,
-                  &whole.at(top + y, left, channel));
-    }
-  }
-}
-
-Image beside(const std::vector<Image>& parts, int gap) { return joined(parts, gap, true); }
-Image stacked(const std::vector<Image>& parts, int gap) { return joined(parts, gap, false); }
-
-Image grid(const std::vector<Image>& parts, int columns, int gap) {
-  std::vector<Image> rows;
+Drawing grid(const std::vector<Drawing>& parts, int columns, int gap) {
+  std::vector<Drawing> rows;
   for (auto first = parts.begin(); first != parts.end();) {
     const auto end = first + std::min<std::ptrdiff_t>(columns, parts.end() - first);
     rows.push_back(beside({first, end}, gap));
@@ -62,35 +45,25 @@ Image grid(const std::vector<Image>& parts, int columns, int gap) {
   return stacked(rows, gap);
 }
 
-Image heading(std::string_view text) {
-  return inked(lettering(text, 24, Weight::kSemiBold), 0.92F);
-}
-Image caption(std::string_view text) { return inked(lettering(text, 17), 0.75F); }
+Drawing heading(std::string_view text) { return line_of(text, 24, Weight::kSemiBold, 0.08F); }
+Drawing caption(std::string_view text) { return line_of(text, 17, Weight::kRegular, 0.25F); }
 
-Image captioned(const Image& picture, std::string_view text) {
+Drawing captioned(const Drawing& picture, std::string_view text) {
   return stacked({picture, caption(text)}, 5);
 }
 
-Image fitted(const Image& picture, int side) {
+Drawing fitted(const Image& picture, int side) {
   const int zoom = side / std::max(picture.width, picture.height);
   if (zoom <= 1) return shrink_to_fit(picture, side);
-  Image result(std::int64_t{zoom} * picture.width, std::int64_t{zoom} * picture.height,
-               picture.channels);
-  for (int channel = 0; channel < result.channels; ++channel) {
-    for (int y = 0; y < result.height; ++y) {
-      for (int x = 0; x < result.width; ++x) {
-        result.at(y, x, channel) = picture.at(y / zoom, x / zoom, channel);
-      }
-    }
-  }
-  return result;
+  return {picture, {zoom * picture.width, zoom * picture.height}};
 }
 
-Image sheet(const Image& content) {
-  Image whole = white(content.width + 2 * kMargin, content.height + 2 * kMargin);
-  paste(content, kMargin, kMargin, whole);
-  quantize(whole, Depth::k8);
-  return whole;
+Image sheet(const Drawing& content, std::optional<int> width) {
+  Drawing whole(Size{content.size.width + 2 * kMargin, content.size.height + 2 * kMargin});
+  whole.place(content, kMargin, kMargin);
+  Image page = rendered(whole, width ? static_cast<float>(*width) / whole.size.width : 1);
+  quantize(page, Depth::k8);
+  return page;
 }
 
 }  // namespace lowdim

@@ -36,31 +36,37 @@ Figure gradient_scaling_figure(const Machine& machine, const std::vector<Image>&
     options.gradient_scaling = scaled;
     Series& curve = curves[scaled ? 1 : 0];
     BankLearner training(compute, images, options);
-    for (; !training.done(); training.step()) {
-      if (training.steps() % 25 != 0) continue;
-      // The local term's estimate jumps with each batch, and would hide the other two.
-      const double value = training.estimated_terms().weighted({.local = 0});
+    // Both runs are measured alike: over every pixel, and with the weights that they start from.
+    const ObjectiveWeights weights = training.weights();
+    const auto measure = [&] {
+      const double value = training.exact_terms().weighted(weights);
       curve.points.insert(curve.points.end(),
                           {static_cast<float>(training.steps()), static_cast<float>(value)});
+    };
+    for (int next = 0; !training.done(); training.step()) {
+      if (training.steps() < next) continue;
+      measure();
+      next += 10 + next / 4;
     }
+    measure();
     figure.findings.push_back(
         {formatted("Objective after {} steps of descent, {}", kSteps, curve.name),
-         formatted("{:.2f}", training.exact_terms().weighted(training.weights()))});
+         formatted("{:.2f}", curve.points.back())});
   }
-  figure.picture = stacked(
-      {heading("Figure 4. Scaling the gradient by the spectrum speeds learning"),
-       beside({plot(420, 280, {"cycles a pixel", 0, 0.5F, 0.1F},
-                    {"log10 of the images' amplitude", 0, 3, 1}, {spectrum}),
-               plot(520, 280, {"steps", 0, kSteps, 1000},
-                    {"the objective's reconstruction and diversity terms", -4, 2, 1}, curves)},
-              28)});
+  figure.picture =
+      stacked({heading("Figure 4. Scaling the gradient by the spectrum speeds learning"),
+               beside({plot("spectrum", {420, 280}, {"cycles a pixel", 0, 0.5F, 0.1F},
+                            {"log10 of the images' amplitude", 0, 3, 1}, {spectrum}),
+                       plot("learning", {520, 280}, {"steps", 0, kSteps, 1000},
+                            {"objective", -3, 3, 1}, curves)},
+                      28)});
   return figure;
 }
 
 Figure banks_figure(const Machine& machine, const std::vector<Image>& images) {
   Compute& compute = machine.compute();
   Figure figure;
-  std::vector<Image> parts{
+  std::vector<Drawing> parts{
       heading("Figure 5. Learned banks: one low-pass filter, and oriented ones")};
   for (const int filters : {4, 7, 12}) {
     TrainingOptions options;

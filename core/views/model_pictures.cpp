@@ -31,17 +31,17 @@ std::string describe_windows(const MapSettings& settings) {
 
 }  // namespace
 
-Image draw_filter(const FilterBank& bank, int index, int side) {
+Drawing draw_filter(const FilterBank& bank, int index, int side) {
   Image filter(bank.size, bank.size);
   std::ranges::copy(bank.filter(index), filter.values.begin());
-  return fitted(signed_colours(filter, peak(filter)), side);
+  return {signed_colours(filter, peak(filter)), {side, side}};
 }
 
-Image draw_filters(const Compute& compute, const FilterBank& bank, int side, int columns) {
+Drawing draw_filters(const Compute& compute, const FilterBank& bank, int side, int columns) {
   const std::vector<Image> spectra = amplitude_spectra(compute, bank, side);
-  std::vector<Image> panels;
+  std::vector<Drawing> panels;
   for (int i = 0; i < bank.count; ++i) {
-    const Image both =
+    const Drawing both =
         stacked({draw_filter(bank, i, side), heat_colours(spectra[i], 0, peak(spectra[i]))});
     panels.push_back(side < kFilterSide
                          ? both
@@ -50,7 +50,7 @@ Image draw_filters(const Compute& compute, const FilterBank& bank, int side, int
   return grid(panels, columns);
 }
 
-Image draw_bank(const FilterBank& bank) {
+Drawing draw_bank(const FilterBank& bank) {
   const Compute compute(1);
   const int columns = bank.count > 8 && bank.count <= 12 ? 6 : 8;
   return stacked(
@@ -59,21 +59,21 @@ Image draw_bank(const FilterBank& bank) {
        draw_filters(compute, bank, kFilterSide, columns)});
 }
 
-Image draw_map(const Machine& machine, const Map& map) {
+Drawing draw_map(const Machine& machine, const Map& map) {
   Compute& compute = machine.compute();
   const CovarianceMap& model = map.model();
   const MapSource& source = model.source;
   const std::vector<Image> eigenvalues = eigenvalue_images(compute, model);
   const int order = static_cast<int>(eigenvalues.size());
-  const Image dimensionality =
+  const Drawing dimensionality =
       fitted(heat_colours(local_dimensionality(eigenvalues), 1, static_cast<float>(order - 1)),
              kPanelSide);
-  const int side = std::max(dimensionality.width, dimensionality.height);
+  const int side = std::max(dimensionality.size.width, dimensionality.size.height);
   const Image level = displayable(
       shrink_to_fit(luminance(model), std::max(eigenvalues[0].width, eigenvalues[0].height)),
       source.least + source.offset, source.greatest + source.offset);
 
-  std::vector<Image> panels{
+  std::vector<Drawing> panels{
       captioned(fitted(level, side), "Luminance"),
       captioned(dimensionality, formatted("Dimensions beside it, 1 (dark) to {}", order - 1))};
   for (int i = 0; i < std::min(order, kMostEigenvaluePanels); ++i) {
@@ -90,7 +90,7 @@ Image draw_map(const Machine& machine, const Map& map) {
        grid(panels, order <= 4 ? 3 : 4)});
 }
 
-Image draw_synthesis(const Image& original, const Image& synthesis) {
+Drawing draw_synthesis(const Image& original, const Image& synthesis) {
   const ImageStatistics range = statistics(original);
   const auto shown = [&](const Image& image) {
     return fitted(displayable(image, range.least, range.greatest), kPanelSide);
@@ -106,19 +106,19 @@ Image draw_synthesis(const Image& original, const Image& synthesis) {
                                      100 * relative_error(synthesis, original)))});
 }
 
-Image draw_mismatch(const Machine& machine, const Image& image, const Map& map) {
+Drawing draw_mismatch(const Machine& machine, const Image& image, const Map& map) {
   Compute& compute = machine.compute();
   const CovarianceMap& target = map.model();
   const Image windows = on_cells(
       target,
       mismatch_by_window(compute, matrices_like(compute, image, target)[0], target.matrices));
   const Image shown = displayable(image, map);
-  const Image heat = fitted(log_heat_colours(windows, 1e-4F, 1e-1F), 2 * kPanelSide);
+  const Drawing heat = fitted(log_heat_colours(windows, 1e-4F, 1e-1F), 2 * kPanelSide);
   return stacked({heading("Where the map is unmatched"),
                   caption(formatted("Each window's mismatch, from 1e-4 (dark) to 0.1 on a log "
                                     "scale. The worst is {:.2g}.",
                                     peak(windows))),
-                  beside({fitted(shown, std::max(heat.width, heat.height)), heat})});
+                  beside({fitted(shown, std::max(heat.size.width, heat.size.height)), heat})});
 }
 
 }  // namespace lowdim

@@ -1,23 +1,24 @@
 #pragma once
 
 #include "lowdim/map.h"
+#include "views/drawing.h"
 
 // Labelled pictures of our nouns, to be put on a sheet().
 namespace lowdim {
 
-Image draw_filter(const FilterBank& bank, int index, int side);
+Drawing draw_filter(const FilterBank& bank, int index, int side);
 
 // Each filter above its amplitude spectrum; and the same under a heading.
-Image draw_filters(const Compute& compute, const FilterBank& bank, int side, int columns);
-Image draw_bank(const FilterBank& bank);
+Drawing draw_filters(const Compute& compute, const FilterBank& bank, int side, int columns);
+Drawing draw_bank(const FilterBank& bank);
 
 // Its luminance, its local dimensionality and its eigenvalues.
-Image draw_map(const Machine& machine, const Map& map);
+Drawing draw_map(const Machine& machine, const Map& map);
 
 // The original, the synthesis, and their difference.
-Image draw_synthesis(const Image& original, const Image& synthesis);
+Drawing draw_synthesis(const Image& original, const Image& synthesis);
 
 // Where an image's map is still unlike the target.
-Image draw_mismatch(const Machine& machine, const Image& image, const Map& map);
+Drawing draw_mismatch(const Machine& machine, const Image& image, const Map& map);
 
 }  // namespace lowdim

@@ -4,8 +4,6 @@
 #include <cmath>
 
 #include "lowdim/format.h"
-#include "views/layout.h"
-#include "views/lettering.h"
 
 namespace lowdim {
 namespace {
@@ -14,35 +12,7 @@ constexpr Colour kGridColour{0.90F, 0.90F, 0.92F};
 constexpr int kTextHeight = 15;
 constexpr int kLeftMargin = 38;
 constexpr int kRightMargin = 18;
-
-void blend(Image& picture, int y, int x, const Colour& colour, float opacity) {
-  if (y < 0 || y >= picture.height || x < 0 || x >= picture.width) return;
-  for (int channel = 0; channel < 3; ++channel) {
-    picture.at(y, x, channel) = std::lerp(picture.at(y, x, channel), colour[channel], opacity);
-  }
-}
-
-void draw_dot(Image& picture, float x, float y, float radius, const Colour& colour, float opacity) {
-  if (std::abs(x) > 1e4F || std::abs(y) > 1e4F) return;
-  for (int row = static_cast<int>(y - radius) - 1; row <= y + radius + 1; ++row) {
-    for (int column = static_cast<int>(x - radius) - 1; column <= x + radius + 1; ++column) {
-      const float cover = radius + 0.5F - std::hypot(column - x, row - y);
-      blend(picture, row, column, colour, opacity * std::clamp(cover, 0.0F, 1.0F));
-    }
-  }
-}
-
-// `anchor` is the share of the text that lies left of x.
-void draw_text(Image& picture, int x, int y, float anchor, std::string_view text,
-               const Colour& colour) {
-  const Image ink = lettering(text, kTextHeight);
-  const int left = x - static_cast<int>(anchor * ink.width);
-  for (int row = 0; row < ink.height; ++row) {
-    for (int column = 0; column < ink.width; ++column) {
-      blend(picture, y + row, left + column, colour, ink.at(row, column));
-    }
-  }
-}
+constexpr int kTopMargin = kTextHeight + 10;
 
 std::vector<float> ticks(const Axis& axis) {
   std::vector<float> values;
@@ -53,19 +23,20 @@ std::vector<float> ticks(const Axis& axis) {
   return values;
 }
 
-}  // namespace
+int nearest(float value) { return static_cast<int>(std::lround(value)); }
 
-void draw_line(Image& picture, std::span<const float> points, const Colour& colour) {
-  for (std::size_t i = 2; i < points.size(); i += 2) {
-    const float length = std::hypot(points[i] - points[i - 2], points[i + 1] - points[i - 1]);
-    const int dots = 1 + static_cast<int>(2 * std::min(length, 1e4F));
-    for (int dot = 0; dot < dots; ++dot) {
-      const float share = static_cast<float>(dot) / dots;
-      draw_dot(picture, std::lerp(points[i - 2], points[i], share),
-               std::lerp(points[i - 1], points[i + 1], share), 0.8F, colour, 0.7F);
-    }
+// The points are in the field's own lengths, and are the tops of bars that share its width.
+void add_bars(Drawing& field, std::span<const float> points, const Colour& colour) {
+  const float half = static_cast<float>(field.size.width) / static_cast<float>(points.size());
+  for (std::size_t i = 0; i < points.size(); i += 2) {
+    const int left = nearest(points[i] - half) + 1;
+    const int top = std::max(0, nearest(points[i + 1]));
+    if (top + 1 >= field.size.height) continue;
+    field.fill({left, top, nearest(points[i] + half) - left, field.size.height - top}, colour);
   }
 }
+
+}  // namespace
 
 std::vector<float> along(const Axis& axis, std::span<const float> values) {
   std::vector<float> points;
@@ -76,46 +47,59 @@ std::vector<float> along(const Axis& axis, std::span<const float> values) {
   return points;
 }
 
-Image plot(int width, int height, const Axis& x, const Axis& y, const std::vector<Series>& series) {
-  constexpr int kTop = kTextHeight + 10;
-  Image field = white(width - kLeftMargin - kRightMargin, height - kTop - 2 * kTextHeight - 6);
-  Image whole = white(width, height);
-  const auto column = [&](float value) {
-    return (value - x.low) / (x.high - x.low) * (field.width - 1);
-  };
-  const auto row = [&](float value) {
-    return (y.high - value) / (y.high - y.low) * (field.height - 1);
+std::string plotted(std::string_view title, const Axis& x, const Axis& y, const Series& series) {
+  std::string lines;
+  for (std::size_t i = 0; i < series.points.size(); i += 2) {
+    lines += formatted("\"{}\",\"{}\",\"{}\",\"{}\",{:g},{:g}\n", title, series.name, x.label,
+                       y.label, series.points[i], series.points[i + 1]);
+  }
+  return lines;
+}
+
+Drawing plot(std::string_view title, Size size, const Axis& x, const Axis& y,
+             const std::vector<Series>& series) {
+  const int width = size.width - kLeftMargin - kRightMargin;
+  const int height = size.height - kTopMargin - 2 * kTextHeight - 6;
+  const auto column = [&](float at) { return (at - x.low) / (x.high - x.low) * (width - 1); };
+  const auto row = [&](float at) { return (y.high - at) / (y.high - y.low) * (height - 1); };
+
+  Drawing field(Size{width, height});
+  const auto write = [&](int left, int top, float anchor, const std::string& text,
+                         const Colour& colour = kInk) {
+    field.marks.push_back(
+        {{left, top, 0, kTextHeight}, Drawing::Text{text, colour, Weight::kRegular, anchor}});
   };
   for (const float value : ticks(x)) {
-    const auto at = static_cast<int>(std::lround(column(value)));
-    for (int t = 0; t < field.height; ++t) blend(field, t, at, kGridColour, 1);
-    draw_text(whole, kLeftMargin + at, kTop + field.height + 3, 0.5F, formatted("{:g}", value),
-              kInk);
+    field.fill({nearest(column(value)), 0, 1, height}, kGridColour);
+    write(nearest(column(value)), height + 3, 0.5F, formatted("{:g}", value));
   }
   for (const float value : ticks(y)) {
-    const auto at = static_cast<int>(std::lround(row(value)));
-    for (int t = 0; t < field.width; ++t) blend(field, at, t, kGridColour, 1);
-    draw_text(whole, kLeftMargin - 4, kTop + at - kTextHeight / 2, 1, formatted("{:g}", value),
-              kInk);
+    field.fill({0, nearest(row(value)), width, 1}, kGridColour);
+    write(-4, nearest(row(value)) - kTextHeight / 2, 1, formatted("{:g}", value));
   }
-  draw_text(whole, 0, 0, 0, y.label, kInk);
-  draw_text(whole, kLeftMargin + field.width / 2, height - kTextHeight, 0.5F, x.label, kInk);
+  write(-kLeftMargin, -kTopMargin, 0, y.label);
+  write(width / 2, height + kTextHeight + 6, 0.5F, x.label);
 
   int legend_row = 3;
   for (Series drawn : series) {
+    field.plotted += plotted(title, x, y, drawn);
     for (std::size_t i = 0; i < drawn.points.size(); i += 2) {
-      drawn.points[i] = column(drawn.points[i]);
-      drawn.points[i + 1] = row(drawn.points[i + 1]);
-      if (drawn.style == Series::Style::kDots) {
-        draw_dot(field, drawn.points[i], drawn.points[i + 1], 1.6F, drawn.colour, 0.55F);
-      }
+      drawn.points[i] = column(drawn.points[i]) + 0.5F;
+      drawn.points[i + 1] = row(drawn.points[i + 1]) + 0.5F;
     }
-    if (drawn.style == Series::Style::kLine) draw_line(field, drawn.points, drawn.colour);
+    if (drawn.style == Series::Style::kBars) {
+      add_bars(field, drawn.points, drawn.colour);
+    } else {
+      const bool joined = drawn.style == Series::Style::kLine;
+      field.marks.push_back(
+          {{0, 0, width, height}, Drawing::Points{drawn.points, drawn.colour, joined}});
+    }
     if (drawn.name.empty()) continue;
-    draw_text(field, field.width - 4, legend_row, 1, drawn.name, drawn.colour);
+    write(width - 4, legend_row, 1, drawn.name, drawn.colour);
     legend_row += kTextHeight + 1;
   }
-  paste(field, kLeftMargin, kTop, whole);
+  Drawing whole(size);
+  whole.place(field, kLeftMargin, kTopMargin);
   return whole;
 }
 

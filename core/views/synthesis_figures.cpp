@@ -45,7 +45,7 @@ Figure synthesis_figure(const Machine& machine, const Image& photo, Statistic st
   const std::string_view name = kStatisticNames[static_cast<int>(statistic)];
   Figure figure;
   Random random(0);
-  std::vector<Image> columns{captioned(photo, formatted("Original, {} pixels", photo.pixels()))};
+  std::vector<Drawing> columns{captioned(photo, formatted("Original, {} pixels", photo.pixels()))};
   for (const Setting& setting : kSettings) {
     const Map map =
         analyze(photo, {.window = setting.window, .stride = setting.stride, .statistic = statistic},
@@ -75,7 +75,7 @@ Figure synthesis_figure(const Machine& machine, const Image& photo, Statistic st
 
 Figure edits_figure(const Machine& machine, const Image& photo) {
   const Axis x{"log10 of the eigenvalue", -6, 0, 2};
-  std::vector<Image> columns;
+  std::vector<Drawing> columns;
   std::vector<Series> curves;
   const Map original = analyze(photo, {.window = 8, .stride = 2}, machine);
   const std::pair<std::string_view, EditOptions> edits[] = {
@@ -89,9 +89,10 @@ Figure edits_figure(const Machine& machine, const Image& photo) {
     curves.resize(edited ? 1 : 0);
     curves.push_back({log_eigenvalue_histogram(machine, map, x), edited ? kOrange : kBlue,
                       edited ? "edited" : "original"});
-    const Image picture = fitted(shown(edited ? synthesize(map, {}, machine).image : photo), 360);
-    columns.push_back(stacked({plot(picture.width, 180, x, {"share", 0, 0.15F, 0.05F}, curves),
-                               captioned(picture, name)}));
+    const Drawing picture = fitted(shown(edited ? synthesize(map, {}, machine).image : photo), 360);
+    columns.push_back(
+        stacked({plot(name, {picture.size.width, 180}, x, {"share", 0, 0.15F, 0.05F}, curves),
+                 captioned(picture, name)}));
   }
   return {stacked(
       {heading("Figure 8. Editing the eigenvalues of a map at 8/2"), grid(columns, 2, 20)})};

@@ -210,8 +210,8 @@ std::optional<Invocation> parse_arguments(int count, char** arguments) {
       ->required();
   add_command(program,
               {"figures", "Compute the paper's eight figures afresh", run_figures,
-               "A folder, for figure1.png to figure8.png and numbers.md"},
-              none, call);
+               "A folder, for figure1.png to figure8.png, their plots as .csv, and numbers.md"},
+              protocol::defaults_of<FiguresOptions>(), call);
   try {
     program.parse(count, arguments);
   } catch (const CLI::Success& request) {

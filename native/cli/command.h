@@ -48,6 +48,11 @@ struct DemoOptions {
   Fields fields();
 };
 
+struct FiguresOptions {
+  std::optional<int> width;
+  Fields fields();
+};
+
 // One of the library's tasks, on one input.
 Json run_task(const Invocation& call, const Machine& machine);
 

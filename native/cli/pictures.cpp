@@ -16,7 +16,7 @@ Image astronaut(std::optional<Rectangle> crop = {}) {
   return read_image(builtin_photo("astronaut"), {.crop = crop, .grey = true, .max_size = 256});
 }
 
-Image draw_model(const Path& path, const Machine& machine) {
+Drawing draw_model(const Path& path, const Machine& machine) {
   if (protocol::names_builtin_bank(path.string())) return draw_bank(read_bank(std::stoi(path)));
   const File file = open_file(path);
   const bool is_map = protocol::Order{machine, {}, {file}}.has_map() &&
@@ -61,7 +61,7 @@ Json run_demo(const Invocation& call, const Machine& machine) {
   Json report = {{"train", to_json(learned.report.fields())},
                  {"synth", to_json(made.report.fields())},
                  {"seconds", stopwatch.seconds()}};
-  const Image lower =
+  const Drawing lower =
       stacked({heading("A photograph from the local covariances of their responses"),
                caption(formatted("{} measurements for {} pixels.", made.report.measurements,
                                  original.pixels())),
@@ -72,7 +72,12 @@ Json run_demo(const Invocation& call, const Machine& machine) {
   return report;
 }
 
+Fields FiguresOptions::fields() {
+  return {{width, {"width", "Width of each picture, in pixels", "about 1000", 400, 7680}}};
+}
+
 Json run_figures(const Invocation& call, const Machine& machine) {
+  const auto options = protocol::parse<FiguresOptions>(call.options);
   make_folder(call.output);
   check_output(call.output / "numbers.md", {});
   const Stopwatch stopwatch;
@@ -95,7 +100,12 @@ Json run_figures(const Invocation& call, const Machine& machine) {
   for (const std::function<Figure()>& compute_figure : figures) {
     show_status(formatted("figure {} of {}", ++number, std::size(figures)));
     const Figure figure = compute_figure();
-    write_file(call.output / formatted("figure{}.png", number), write_image(sheet(figure.picture)));
+    write_file(call.output / formatted("figure{}.png", number),
+               write_image(sheet(figure.picture, options.width)));
+    if (!figure.picture.plotted.empty()) {
+      write_file(call.output / formatted("figure{}.csv", number),
+                 bytes_of(std::string(kPlottedColumns) + figure.picture.plotted));
+    }
     for (const auto& [quantity, ours, papers] : figure.findings) {
       table += formatted("| {} | {} | {} | {} |\n", number, quantity, ours, papers);
     }

@@ -173,8 +173,8 @@ Json run_task(const Invocation& call, const Machine& machine) {
   const std::optional map = call.unmatched.empty() ? std::nullopt : std::optional(*task->target());
   task.reset();
   for (const std::string& notice : result.notices) tell_once(notice);
-  const Image unmatched =
-      map ? draw_mismatch(machine, std::get<Image>(result.product), *map) : Image();
+  const Drawing unmatched =
+      map ? draw_mismatch(machine, std::get<Image>(result.product), *map) : Drawing();
 
   Json report = std::move(result.report);
   save_result(call, protocol::encode(std::move(result), format), report);

@@ -1,5 +1,6 @@
 """The docs: their code, run as it is written, their links, and their list of options."""
 
+import csv
 import os
 import re
 import shutil
@@ -81,8 +82,26 @@ class Manual(ProgramTest):
         self.assertEqual(self.load("edited.npy").shape, (64, 64))
         self.assertEqual(np.linalg.matrix_rank(self.load("edited.npz")["covariance"]).max(), 2)
         self.assertTrue((self.folder / "stimuli/one-seed019.tif").exists())
-        self.assertEqual(len(list(self.folder.glob("figures/figure?.png"))), 8)
+        self.check_figures()
+
+    def plotted(self, figure, title, series):
+        with open(self.folder / f"figures/figure{figure}.csv", encoding="utf-8") as file:
+            rows = list(csv.DictReader(file))
+        wanted = [row for row in rows if title in row["plot"] and row["series"] == series]
+        return wanted[0]["plot"], *np.array([[row["x"], row["y"]] for row in wanted], float).T
+
+    def check_figures(self):
+        widths = [self.picture(f"figures/figure{number}.png").width for number in range(1, 9)]
+        self.assertEqual(widths, [1920] * 8)
+        title, across, down = self.plotted(2, "0.9", "pixels")
+        self.assertAlmostEqual(np.corrcoef(across, down)[0, 1], float(title.split()[1]), delta=0.05)
+        for title, skewed in [("oriented filters, photo", True), ("noise", False), ("scr", False)]:
+            shares = self.plotted(3, title, "")[2]
+            self.assertAlmostEqual(shares.sum(), 1, places=3)
+            self.assertEqual(shares[-1] > 3 * shares[0], skewed)
         numbers = self.bytes("figures/numbers.md").decode()
+        for series in ["with scaling", "without scaling"]:
+            self.assertIn(f"{series} | {self.plotted(4, 'learning', series)[2][-1]:.2f} |", numbers)
         pairs = re.findall(
             r"covariance map at .* ([\d.]+)% by the paper's method, ([\d.]+)%", numbers
         )
