@@ -145,17 +145,21 @@ void encode_zip(const ArchiveView& archive, Sink& sink) {
   if (status != ZIP_OK) throw Error("the archive could not be written");
 }
 
-Bytes encode_zip(const Archive& archive) {
-  ArchiveView view;
-  std::size_t size = 0;
-  for (const auto& [name, member] : archive) {
-    view[name].emplace_back(member);
-    size += member.size() + 512;  // Its headers are smaller than that.
+Bytes encode_zip(const ArchiveView& archive) {
+  std::size_t size = 512 * archive.size();  // A member's headers are smaller than that.
+  for (const auto& [name, pieces] : archive) {
+    for (const ByteView piece : pieces) size += piece.size();
   }
   MemorySink sink;
   sink.bytes.reserve(size);
-  encode_zip(view, sink);
+  encode_zip(archive, sink);
   return std::move(sink.bytes);
+}
+
+Bytes encode_zip(const Archive& archive) {
+  ArchiveView view;
+  for (const auto& [name, member] : archive) view[name].emplace_back(member);
+  return encode_zip(view);
 }
 
 }  // namespace lowdim

@@ -24,6 +24,7 @@ Bytes encode_zip(const Archive& archive);
 // The same, of members that are given in pieces and are never held whole.
 using ArchiveView = std::map<std::string, std::vector<ByteView>>;
 void encode_zip(const ArchiveView& archive, Sink& sink);
+Bytes encode_zip(const ArchiveView& archive);
 
 struct MemorySink : Sink {
   Bytes bytes;

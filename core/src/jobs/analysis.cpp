@@ -9,6 +9,7 @@
 #include "jobs/records.h"
 #include "lowdim/error.h"
 #include "model/edits.h"
+#include "model/luminance.h"
 #include "model/map_array.h"
 #include "model/model_files.h"
 
@@ -112,6 +113,7 @@ Map Map::with_values(std::span<const float> values, std::size_t array) const {
   CovarianceMap map = model();
   MatrixField& matrices = map.scale(static_cast<int>(array));
   matrices = covariances_from(values, matrices.shape());
+  if (holds_mean(map) && array == 0) check_luminance(map, mean_luminance(model()));
   follow_scale(map);
   return Map({std::move(map), state_->settings});
 }

@@ -110,4 +110,8 @@ Image luminance(const CovarianceMap& map) {
   return image;
 }
 
+void check_luminance(CovarianceMap& map, double measured) {
+  if (std::abs(mean_luminance(map) - measured) > 2e-3 * measured) map.source.deviation.reset();
+}
+
 }  // namespace lowdim

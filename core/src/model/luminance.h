@@ -13,4 +13,15 @@ Image interpolate_windows(const CovarianceMap& map, const Image& of_windows);
 // A fovea is sharp.
 Image luminance(const CovarianceMap& map);
 
+inline double mean_luminance(const CovarianceMap& map) { return statistics(luminance(map)).mean; }
+
+// Whether synthesis holds the source's mean, which so wide windows leave loose.
+inline bool holds_mean(const CovarianceMap& map) {
+  return (map.settings.scales > 1 || map.settings.foveation) && map.source.deviation;
+}
+
+// For matrices that may have been changed by hand. If their mean_luminance() is no longer the one
+// that was measured, the source's moments are not theirs, and its deviation is dropped.
+void check_luminance(CovarianceMap& map, double measured);
+
 }  // namespace lowdim

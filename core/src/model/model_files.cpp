@@ -11,6 +11,7 @@
 #include "lowdim/error.h"
 #include "lowdim/machine.h"
 #include "model/fovea.h"
+#include "model/luminance.h"
 #include "model/map_array.h"
 
 namespace lowdim {
@@ -218,6 +219,8 @@ CovarianceMap map_from(const NpzReader& archive, Statistic statistic, double mem
   }
   map.set_scales(std::move(fields));
   if (map.settings.foveation) read_foveated_part(archive, map);
+  if (meta.contains("luminance"))
+    check_luminance(map, meta_number<double>(meta, "luminance", 0, 1e30));
   const auto bytes = [&](std::string_view name) {
     if (!archive.has(name)) return Bytes();
     return archive.read(name, NpzReader::check_small,
@@ -270,6 +273,7 @@ Bytes encode_map(const CovarianceMap& map, const Json& settings) {
                {"edits", Json::array()}};
   if (source.deviation) meta["image"]["deviation"] = *source.deviation;
   if (source.log_mean) meta["image"]["log_mean"] = *source.log_mean;
+  if (holds_mean(map)) meta["luminance"] = mean_luminance(map);
   for (const MapEdit& edit : map.edits) {
     meta["edits"].push_back({{"name", edit.name}, {"amount", edit.amount}});
   }
@@ -277,9 +281,6 @@ Bytes encode_map(const CovarianceMap& map, const Json& settings) {
   if (map.settings.foveation) add_foveated_part(map, meta, archive);
   archive.merge(bank_archive(map.banks.first, all_settings, meta));
   if (map.banks.second) archive["second_filters.npy"] = encode_filters(*map.banks.second);
-  for (int scale = 0; const MapArray& array : map_arrays(map.banks, map.layout())) {
-    archive[array.name + ".npy"] = encode_npy(array.shape, to_array(map.scale(scale++)));
-  }
   const Metadata& colours = source.colours;
   if (!colours.profile.empty()) archive["profile.npy"] = encode_npy_bytes(colours.profile);
   if (!colours.colour_tags.empty()) {
@@ -288,7 +289,17 @@ Bytes encode_map(const CovarianceMap& map, const Json& settings) {
   if (!source.alpha.empty()) {
     archive["alpha.npy"] = encode_npy({source.height, source.width}, source.alpha);
   }
-  return encode_zip(archive);
+
+  // The matrices of a large map are hundreds of megabytes, and go straight into the file's bytes.
+  ArchiveView members;
+  std::vector<std::vector<float>> values;
+  std::vector<Bytes> headers;
+  for (int scale = 0; const MapArray& array : map_arrays(map.banks, map.layout())) {
+    members[array.name + ".npy"] = {headers.emplace_back(npy_header("<f4", array.shape)),
+                                    bytes_of(values.emplace_back(to_array(map.scale(scale++))))};
+  }
+  for (const auto& [name, bytes] : archive) members[name] = {bytes};
+  return encode_zip(members);
 }
 
 bool is_bare_bank(ByteView bytes) {
