@@ -124,3 +124,11 @@ class Models(ProgramTest):
             stored = [*run, "--resume", samples / f"checkpoint-v{version}.npz"]
             self.assertAlmostEqual(self.lowdim(*stored, "--steps=4")["map_mismatch"], mismatch, 4)
             self.assertLess(self.lowdim(*stored, "--steps=100")["map_mismatch"], 0.05)
+
+    def test_a_checkpoint_of_version_1_is_refused_at_another_stride(self):
+        if "sse2" not in self.simd_names():
+            self.skipTest("the stored run is of another instruction set")
+        samples = ROOT / "tests/samples"
+        run = ["synth", samples / "image.png", "--window=4", "--simd=sse2", "--method=lbfgs"]
+        self.refuses(1, ["stride 2"], *run, "--stride=4", "-o", "x.npy",
+                     "--resume", samples / "checkpoint-v1.npz")

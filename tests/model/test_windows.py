@@ -180,6 +180,24 @@ class Stimuli(ProgramTest):
                 made, given = (stimuli.grid_strength(image, stride) for image in grey)
                 self.assertLess(made, 1.2 * given)
 
+    def test_a_map_that_is_scaled_in_its_file_is_not_pulled_to_its_old_mean(self):
+        original = 0.2 + 0.6 * photo("camera", 64, 64)
+        self.save("x.npy", original)
+        self.lowdim("analyze", "x.npy", "--window", 32, "-o", "map.npz")
+        arrays = dict(self.load("map.npz"))
+        for name in ("covariance", "covariance_1"):
+            arrays[name] = arrays[name] * 1.03**2
+        np.savez(self.folder / "brighter.npz", **arrays)
+        gain = self.synthesized("brighter.npz").mean() / original.mean()
+        self.assertAlmostEqual(gain, 1.03, delta=0.01)
+
+    def test_the_widest_windows_have_detail_below_their_coarsest_scale(self):
+        original = photo("gravel", 256, 256)
+        self.save("x.npy", original)
+        result = self.synthesized("x.npy", "--scaling", 1, "--scales", 2)
+        power, wanted = (stimuli.octave_power(image)[1] for image in (result, original))
+        self.assertGreater(power, 0.4 * wanted)
+
     def test_seeds_differ(self):
         original = photo("gravel", 96, 96)
         one, other = (self.synthesized(self.save("x.npy", original), "--window", 64, "--seed", seed)

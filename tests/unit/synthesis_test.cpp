@@ -180,6 +180,34 @@ TEST_CASE("a picture on a pedestal comes out as well as without it") {
   CHECK(error(100) < 1.2 * error(0));
 }
 
+TEST_CASE("a picture on a pedestal keeps its contrast under two layers") {
+  const Image image = rescaled(leaves(64, 56), 1, 100);
+  const auto [result, report] = lowdim::synthesize(lowdim::analyze(image, {.layers = 2}));
+  CHECK(report.rms_contrast / statistics(image).deviation == doctest::Approx(1).epsilon(0.03));
+}
+
+TEST_CASE("the luma of a grey picture in three channels has its own map, also under two layers") {
+  Compute compute(1);
+  const Image grey = leaves(48, 40);
+  Image colour(grey.width, grey.height, 3);
+  for (int channel = 0; channel < 3; ++channel)
+    std::ranges::copy(grey.values, colour.plane(channel).begin());
+  const Map map = lowdim::analyze(colour, {.layers = 2});
+  const SynthesisPart luma = luma_part(map.model(), colour.values, std::nullopt);
+  CHECK(map_mismatch(compute, grey, luma.map) < 1e-4);
+}
+
+TEST_CASE("a map of several scales that is scaled by hand is not pulled to its old mean") {
+  const Image image = leaves(64, 64);
+  Map map = lowdim::analyze(image, {.window = 32});
+  for (std::size_t scale = 0; scale < 2; ++scale) {
+    std::vector<float> values = map.values(scale);
+    for (float& value : values) value *= 1.04F * 1.04F;
+    map = map.with_values(values, scale);
+  }
+  CHECK(lowdim::synthesize(map).report.mean > 1.025 * statistics(image).mean);
+}
+
 TEST_CASE("wide windows leave no grid") {
   Compute compute(2);
   const Image image = leaves(192, 160);

@@ -22,12 +22,17 @@ Json read_meta(const NpzReader& archive) {
   return meta;
 }
 
-// Format 1 had another default stride, and only its picture is used.
+// A run that leaves its stride to the default goes on from format 1's default, which was 4.
+bool have_default_strides(const Json& saved, const Json& settings, int format) {
+  return format == 1 && saved.value("stride", Json()) == 4 && settings.value("usual_stride", false);
+}
+
 void check_settings(Json saved, const Json& settings, int format) {
   Json wanted = settings;
+  if (have_default_strides(saved, settings, format)) wanted["stride"] = saved["stride"];
   for (const auto& field : saved.items()) wanted.emplace(field.key(), nullptr);
   for (const auto& [key, value] : wanted.items()) {
-    if (saved[key] == value || key == "input" || (key == "stride" && format == 1)) continue;
+    if (saved[key] == value || key == "input" || key == "usual_stride") continue;
     throw Error("the checkpoint has {} {}, and this run has {}", key, to_text(saved[key]),
                 to_text(value));
   }

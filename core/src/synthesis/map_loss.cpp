@@ -34,9 +34,8 @@ CovarianceMap in_units(const CovarianceMap& map, double unit) {
 }
 
 // A photograph's range is about its map's scale. Under a thousandth of it, the detail is lost in
-// the rounding of the map's floats. A second layer sees normalized planes, and no pedestal.
+// the rounding of the map's floats.
 double contrast_of(const CovarianceMap& map) {
-  if (map.banks.second) return 1;
   return std::clamp(2.0 * (map.source.greatest - map.source.least), 1e-3, 1.0);
 }
 

@@ -23,28 +23,39 @@ Image mean_of_channels(std::span<const float> picture, const MapSource& source) 
   return luma;
 }
 
-// Of filter i in a channel with filter j in the luma.
-float covariance_with_luma(const CovarianceMap& map, int cell, int channel, int i, int j) {
-  const int filters = map.banks.first.count;
+// The row of a colour map's matrices that holds one channel's share of a row of the luma's. In a
+// stack, the channels are side by side within each plane of the first layer.
+int row_in_channel(const CovarianceMap& map, int row, int channel) {
+  const int filters = (map.banks.second ? *map.banks.second : map.banks.first).count;
+  return (row / filters * map.source.channels + channel) * filters + row % filters;
+}
+
+// Of a response in a channel with the same in the luma.
+float covariance_with_luma(const CovarianceMap& map, int cell, int channel, int row) {
   float sum = 0;
   for (int other = 0; other < map.source.channels; ++other) {
-    sum += map.matrices.at(cell, channel * filters + i, other * filters + j);
+    sum +=
+        map.matrices.at(cell, row_in_channel(map, row, channel), row_in_channel(map, row, other));
   }
   return sum / static_cast<float>(map.source.channels);
 }
 
-MatrixField luma_matrices(const MatrixField& matrices, int channels) {
-  const MatrixField::Shape& colour = matrices.shape();
+MatrixField luma_matrices(const CovarianceMap& map, int scale) {
+  const int channels = map.source.channels;
+  const MatrixField::Shape& colour = map.scale(scale).shape();
   const MatrixField::Shape shape{colour.rows, colour.columns, colour.order / channels};
   MatrixField luma(shape);
   const float share = 1 / static_cast<float>(channels * channels);
-  for (int row = 0; row < colour.order; ++row) {
-    for (int column = 0; column < colour.order; ++column) {
-      if (row % shape.order > column % shape.order) continue;
-      const float* from =
-          matrices.plane(colour.entry(std::min(row, column), std::max(row, column)));
-      float* to = luma.plane(shape.entry(row % shape.order, column % shape.order));
-      for (int cell = 0; cell < shape.cells(); ++cell) to[cell] += share * from[cell];
+  for (int i = 0; i < shape.order; ++i) {
+    for (int j = i; j < shape.order; ++j) {
+      float* to = luma.plane(shape.entry(i, j));
+      for (int pair = 0; pair < channels * channels; ++pair) {
+        const int row = row_in_channel(map, i, pair / channels);
+        const int column = row_in_channel(map, j, pair % channels);
+        const float* from =
+            map.scale(scale).plane(colour.entry(std::min(row, column), std::max(row, column)));
+        for (int cell = 0; cell < shape.cells(); ++cell) to[cell] += share * from[cell];
+      }
     }
   }
   return luma;
@@ -55,7 +66,7 @@ CovarianceMap luma_map(const CovarianceMap& map) {
   luma.source.channels = 1;
   luma.coarser.resize(map.coarser.size());
   for (int scale = 0; scale < map.settings.scales; ++scale) {
-    luma.scale(scale) = luma_matrices(map.scale(scale), map.source.channels);
+    luma.scale(scale) = luma_matrices(map, scale);
   }
   return luma;
 }
@@ -75,7 +86,7 @@ Image gain_on_luma(const CovarianceMap& map, const MatrixField& luma, int channe
     float variance = covariance;
     for (int i = 0; i < shape.order; ++i) {
       if (i == strongest) continue;
-      covariance += covariance_with_luma(map, cell, channel, i, i);
+      covariance += covariance_with_luma(map, cell, channel, i);
       variance += luma.at(cell, i, i);
     }
     gains.values[cell] = variance > 0 ? covariance / variance : 1;
@@ -149,7 +160,9 @@ SynthesisPart coarse_part(Compute& compute, const CovarianceMap& map,
   halving.apply(picture, before.values);
 
   SynthesisStart start{before, {}};
-  add_detail_noise(half, noise, random, start.image->values);
+  add_detail_noise(compute, half, noise, random, start.image->values);
+  if (half.settings.foveation && half.settings.scales == 1)
+    add_coarse_noise(half, random, start.image->values);
   if (mask) {
     // A sample is held if all that it is made from are.
     std::vector<float> loose(picture.size());

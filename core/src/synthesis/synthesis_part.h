@@ -20,7 +20,8 @@ struct SynthesisPart {
 };
 
 // The mean of the channels, whose map is a sum of the colour map's entries. A step on it costs a
-// sixth, and it has the phase of nearly all of a photograph's detail.
+// sixth, and it has the phase of nearly all of a photograph's detail. With two layers the sum is
+// only near the luma's map, the more so the greyer the picture.
 SynthesisPart luma_part(const CovarianceMap& map, std::span<const float> picture,
                         const std::optional<Image>& mask);
 

@@ -34,6 +34,13 @@ constexpr double kMeanWeight = 3;
 constexpr Patience kPhotographPatience{
     .stalled_gain = 0.03, .slow_gain = 0.2, .good_enough = kTolerance};
 
+// Narrow foveated windows creep towards their tolerance for thousands of steps.
+constexpr Patience kFoveatedPatience{.stalled_gain = 0.12};
+
+// No image has an edited map. Going on to a gain of 0.001 takes three times the steps, and lowers
+// the mismatch by 1 to 13%.
+constexpr Patience kEditPatience{.stalled_gain = 0.03};
+
 // The picture of an edited or stacked map still changes below kTolerance.
 constexpr double kFineTolerance = 5e-4;
 
@@ -183,21 +190,23 @@ SynthesisPlan lifted_plan(const CovarianceMap& map, std::optional<double> tolera
 
 // A window's low-pass entry is its squared mean plus the variance of the coarsest detail, and the
 // other entries say little of how it divides: at a scaling of 1.5 a twelfth of the contrast was
-// lost. So the recorded mean is held, if the map's luminance lies between that and the image's RMS,
-// as it does unless the matrices were changed.
+// lost. So the recorded mean is held, unless the matrices were changed.
 double mean_weight(const CovarianceMap& map) {
-  const MapSource& source = map.source;
-  if (!map.edits.empty() || !source.deviation || source.log_mean) return 0;
-  const double mean = source.mean + source.offset;
-  const double level = statistics(luminance(map)).mean;
-  const double slack = 0.05 * *source.deviation;
-  return level > mean - slack && level < std::hypot(mean, *source.deviation) + slack ? kMeanWeight
-                                                                                     : 0;
+  return holds_mean(map) && map.edits.empty() && !map.source.log_mean ? kMeanWeight : 0;
 }
 
-// For several scales, or foveated windows. Each scale adds noise nearly as strong as its detail,
+// A step costs a quarter of one at the next finer scale, and half under foveated windows. Under a
+// window of 256, half as many at the coarse scales left an octave with 0.75 of its power. The edits
+// of two scales contradict each other, and many steps settle that with blocks.
+int steps_at_scale(const CovarianceMap& map, int scale) {
+  if (!map.edits.empty()) return 40;
+  if (map.settings.foveation) return scale > 1 ? 70 : 40;
+  return scale > 1 ? 300 : 80 + 40 * scale;
+}
+
+// For several scales, or foveated windows. Each scale adds noise about as strong as its detail,
 // since without that the enlarged picture's aliases grow into blocks.
-SynthesisPlan coarse_to_fine_plan(const CovarianceMap& map, Method method) {
+SynthesisPlan coarse_to_fine_plan(const CovarianceMap& map, const SynthesisOptions& options) {
   const bool foveated = map.settings.foveation.has_value();
   const bool edited = !map.edits.empty();
   // In a ring, foveated windows are listed beside their neighbours.
@@ -206,8 +215,11 @@ SynthesisPlan coarse_to_fine_plan(const CovarianceMap& map, Method method) {
                           .overlap = edited ? 0 : undone,
                           .mean_weight = mean_weight(map)};
 
-  SynthesisPlan plan{
-      .stages = {}, .tolerance = foveated ? kFoveatedTolerance : kTolerance, .detail_noise = 0.7};
+  SynthesisPlan plan{.stages = {},
+                     .tolerance = foveated ? kFoveatedTolerance : kTolerance,
+                     .detail_noise = foveated ? 0.7 : 1.1};
+  if (!options.tolerance && (edited || foveated))
+    plan.patience = edited ? kEditPatience : kFoveatedPatience;
   const auto add = [&](int scale, int steps, bool luma) {
     const bool in_colour = has_luma(map) && !luma;
     plan.stages.push_back({.steps = steps,
@@ -223,7 +235,7 @@ SynthesisPlan coarse_to_fine_plan(const CovarianceMap& map, Method method) {
   const int coarsest = map.settings.scales - 1;
   // The coarsest scale is like the paper's own map, and has its local minima. At a window of 256
   // they put an octave's power off by up to 44%, and after lifting by 13%.
-  if (method == Method::kAuto && !foveated && !edited) {
+  if (options.method == Method::kAuto && !foveated && !edited) {
     const CovarianceMap outline{map.banks,
                                 map.layout().from_scale(coarsest).settings,
                                 {.channels = map.source.channels},
@@ -232,20 +244,40 @@ SynthesisPlan coarse_to_fine_plan(const CovarianceMap& map, Method method) {
     plan.stages.push_back(lifting(outline, 150));
     plan.stages.back().scale = coarsest;
   }
-  // A step costs a quarter of one at the next finer scale, and half under foveated windows. The
-  // finest has a patient stage too, since the mismatch hardly sees faint detail: a soft photograph
-  // was matched after 8 steps, with nearly three times the power in its finest octave.
+  // The finest scale has a patient stage too, since the mismatch hardly sees faint detail: a soft
+  // photograph was matched after 8 steps, with nearly three times the power in its finest octave.
   const bool luma_first = has_luma(map) && !edited;
-  for (int scale = coarsest; scale >= 0 && method == Method::kAuto; --scale) {
-    const int steps = foveated ? (scale > 1 ? 70 : 40) : 80 * std::clamp(scale, 1, 3);
+  for (int scale = coarsest; scale >= 0 && options.method == Method::kAuto; --scale) {
+    const int steps = steps_at_scale(map, scale);
     if (luma_first) add(scale, steps, true);
     add(scale, luma_first ? steps / 2 : steps, false);
   }
   // Most photographs are matched long before these run out. One that is not gains little from more,
   // and under a window of 256 a thousand drew blocks.
-  add(0, !foveated ? 500 : has_luma(map) ? 80 : 200, false);
+  add(0, 500, false);
   plan.stages.back().patient = false;
 
+  return plan;
+}
+
+// In 600 steps, full whitening with the overlap undone halves the mismatch that a power of 0.6
+// leaves. A step in colour costs ten in grey, so the luma comes first.
+SynthesisPlan stacked_plan(const CovarianceMap& map, const SynthesisOptions& options) {
+  const SynthesisStage whole{.steps = kMostSteps / 2,
+                             .distance = {.overlap = overlap(map, 0.5)},
+                             .smoothing = map.settings.stride > kFinestStride ? kSmoothing : 0,
+                             .chroma = has_luma(map) ? kChroma : 1};
+  SynthesisPlan plan{.stages = {whole},
+                     .tolerance = has_luma(map) ? kColourTolerance : kFineTolerance,
+                     .white_noise = kUsualNoise,
+                     .patience = options.tolerance ? Patience() : kPhotographPatience};
+  if (options.method == Method::kLbfgs) {
+    plan.tolerance = kTolerance;
+  } else if (has_luma(map)) {
+    SynthesisStage& luma = *plan.stages.insert(plan.stages.begin(), whole);
+    luma.steps = 150;
+    luma.luma = true;
+  }
   return plan;
 }
 
@@ -254,27 +286,20 @@ SynthesisPlan default_plan(const CovarianceMap& map, const SynthesisOptions& opt
     return {.stages = {{kMostSteps, {Metric::kAbsolute}}}, .white_noise = 0.05};
   }
   if (!map.banks.second && (map.settings.scales > 1 || map.settings.foveation)) {
-    return coarse_to_fine_plan(map, options.method);
+    return coarse_to_fine_plan(map, options);
   }
   const bool quickest = options.method == Method::kLbfgs;
-  const double chroma = has_luma(map) ? kChroma : 1;
   // No image has an edited map. Lifting would only fit it with what is then dropped, and undoing
   // the overlap would chase the jumps that the edit left between windows.
   if (!map.edits.empty()) {
-    return {.stages = {{.steps = kMostSteps, .distance = {.whitening = 0.5}, .chroma = chroma}},
-            .tolerance = quickest ? kTolerance : kFineTolerance,
-            .white_noise = kUsualNoise};
-  }
-  // In 600 steps, full whitening with the overlap undone halves the mismatch that a power of 0.6
-  // leaves.
-  if (map.banks.second) {
-    return {.stages = {{.steps = kMostSteps / 2,
-                        .distance = {.overlap = overlap(map, 0.5)},
-                        .chroma = chroma}},
+    return {.stages = {{.steps = kMostSteps,
+                        .distance = {.whitening = 0.5},
+                        .chroma = has_luma(map) ? kChroma : 1}},
             .tolerance = quickest ? kTolerance : kFineTolerance,
             .white_noise = kUsualNoise,
-            .patience = options.tolerance ? Patience() : kPhotographPatience};
+            .patience = options.tolerance ? Patience() : kEditPatience};
   }
+  if (map.banks.second) return stacked_plan(map, options);
   if (is_rough(options) && map.settings.stride <= kFinestStride) return rough_plan(map);
   if (quickest || numbers_per_pixel(map) < kSparse) return unlifted_plan(map);
   if (numbers_per_pixel(map) >= kOvercomplete) return exact_plan(map);

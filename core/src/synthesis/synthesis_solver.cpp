@@ -103,7 +103,7 @@ std::vector<float> SynthesisSolver::usual_start() {
     random_.fill_normal(picture, static_cast<float>(plan_.white_noise * loss_.contrast()));
   }
   if (plan_.detail_noise > 0)
-    add_detail_noise(loss_.target(), plan_.detail_noise, random_, picture);
+    add_detail_noise(compute_, loss_.target(), plan_.detail_noise, random_, picture);
   const Image levels = luminance(loss_.target());
   for (std::size_t i = 0; i < picture.size(); ++i) {
     picture[i] += by_the_paper() ? static_cast<float>(working().mean) : levels.values[i];
@@ -134,7 +134,7 @@ void SynthesisSolver::enter_stage(std::vector<float> picture) {
   const std::size_t size = picture.size();
   picture.resize(size * stage().components);
   for (std::size_t first = size; first < picture.size(); first += size) {
-    add_detail_noise(loss_.target(), stage().lifting_noise, random_,
+    add_detail_noise(compute_, loss_.target(), stage().lifting_noise, random_,
                      std::span(picture).subspan(first, size));
   }
   start_optimizer(picture);
@@ -287,6 +287,7 @@ Json SynthesisSolver::identity() const {
           {"seed", options_.seed},
           {"window", layout_.settings.window},
           {"stride", layout_.settings.stride},
+          {"usual_stride", layout_.settings.stride == usual_stride(layout_.settings.window)},
           {"input", input}};
 }
 
@@ -314,7 +315,7 @@ void SynthesisSolver::serialize(State& state) {
   plan_.serialize(state);
   if (loss_.target().banks.second &&
       std::ranges::any_of(plan_.stages, [](const SynthesisStage& each) {
-        return each.on_part() || each.components > 1;
+        return each.repair || each.scale > 0 || each.components > 1;
       })) {
     throw Error("the checkpoint's plan does not suit two layers");
   }

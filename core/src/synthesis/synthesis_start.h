@@ -34,10 +34,15 @@ struct SynthesisStart {
 std::optional<Image> shares_to_keep(Compute& compute, const CovarianceMap& last,
                                     const CovarianceMap& next);
 
-// Adds white noise whose deviation in each window is `gain` times that of the map's detail, which
+// Adds noise whose deviation in each window is `gain` times that of the map's detail, which
 // is all its bands but the strongest. The channels share one noise, as they do most of their
 // detail.
-void add_detail_noise(const CovarianceMap& map, double gain, Random& random,
+void add_detail_noise(Compute& compute, const CovarianceMap& map, double gain, Random& random,
                       std::span<float> picture);
+
+// For the coarsest scale of a foveated map, which says nothing of the octaves between its bands and
+// the width of its windows. Left empty, they make the picture look embossed. A photograph has about
+// as much power in each octave, so they get noise like the detail, where a window is wider than it.
+void add_coarse_noise(const CovarianceMap& map, Random& random, std::span<float> picture);
 
 }  // namespace lowdim
