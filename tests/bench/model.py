@@ -18,6 +18,9 @@ import baseline  # noqa: E402 (It imports its neighbours by their bare names.)
 def seconds(model: Callable[[torch.Tensor], torch.Tensor], image: torch.Tensor) -> float:
     """The median of fifty passes."""
     cotangent = torch.randn_like(model(image))
+    # After PyTorch's last parallel work, OpenMP's threads spin for 200 ms. Each holds a core for
+    # longer than fifty of our passes take.
+    time.sleep(0.5)
     times = []
     for _ in range(50):
         start = time.perf_counter()
