@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 4.4)
+# The first with std::format of numbers. It must be set before the compiler is tried.
+if(CMAKE_HOST_APPLE)
+  set(CMAKE_OSX_DEPLOYMENT_TARGET 13.3 CACHE STRING "The oldest macOS that the programs run on")
+endif()
 project(lowdim VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LOWDIM_BUILD_PROGRAMS "Build and install more than the library" ${PROJECT_IS_TOP_LEVEL})

@@ -16,6 +16,13 @@ if(LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-static-libstdc++;-static-libgcc>")
 endif()
 
+if(MINGW)
+  # The programs then need no DLL but Windows' own.
+  add_link_options(-static)
+  # Windows aligns the stack to 16 bytes, and GCC spills AVX registers as if to more (its bug 54412).
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-muse-unaligned-vector-move>)
+endif()
+
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)

@@ -124,7 +124,7 @@ need_sources() {
       unpack_conda "$package" "$work" && cp -r "$work"/licenses/* "$work/package/$folder"
     else
       unpack_debian "$origin" "$package" "$work"
-    fi && mv -T "$work/package/$folder" "$LOWDIM_SOURCES/$name-$tag" &&
+    fi && mv "$work/package/$folder" "$LOWDIM_SOURCES/$name-$tag" &&
       say "unpacked $name from $origin:$package into $LOWDIM_SOURCES"
     rm -rf "$work"
   done
@@ -153,6 +153,10 @@ need_compiler() {
     PATH=$prefix/bin:$PATH
   fi
   need_packages ninja-build ccache git ca-certificates
+  if ! has ninja; then
+    need_newer ninja Ninja 1.11 ninja
+    PATH=$prefix/bin:$PATH
+  fi
   if has ccache; then export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
   need_sources cli11 eigen highway jpeg json kissfft png stb tiff webp xxhash zlib
 }
@@ -165,6 +169,31 @@ need_app_sources() {
 need_desktop() {
   need_app_sources
   need_packages libsdl2-dev libgl-dev
+}
+
+# need_cross windows|arm
+need_cross() {
+  need_app_sources
+  has micromamba || fail "install micromamba, with which ./dev gets the cross compiler"
+  if [[ $1 == windows ]]; then
+    need_conda gcc-windows gxx_impl_win-64=15
+    need_sources sdl
+  else
+    need_conda gcc-arm gxx_impl_linux-aarch64=15 sysroot_linux-aarch64=2.28
+  fi
+  PATH=$PATH:$cache/gcc-$1/bin
+}
+
+# need_emulator windows|arm
+need_emulator() {
+  if [[ $1 == windows ]]; then
+    need_packages wine wine64
+    # Without the two DLLs, Wine does not offer to download Mono and Gecko.
+    export WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml=
+    [[ -d $WINEPREFIX ]] || wineboot --init &>/dev/null
+  else
+    need_packages qemu-user
+  fi
 }
 
 # Clang would take the headers of the system's GCC, which may be an older one than ours.

@@ -49,5 +49,7 @@ package_web() {
   build_web
   mkdir -p build/package
   npm pack --silent --pack-destination build/package ./build/web/site
-  tar -czf build/package/lowdim-site.tar.gz -C build/web --transform 's/^site/lowdim/' site
+  cp -R build/web/site build/package/lowdim
+  tar -czf build/package/lowdim-site.tar.gz -C build/package lowdim
+  rm -r build/package/lowdim
 }

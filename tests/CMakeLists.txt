@@ -1,6 +1,6 @@
 # In seconds, for each test. It is there to end a hang, and so is far above what any test takes.
 set(time_limit 900)
-if(LOWDIM_SANITIZE)
+if(LOWDIM_SANITIZE OR (CMAKE_CROSSCOMPILING AND NOT EMSCRIPTEN))
   set(time_limit 3600)
 endif()
 
@@ -32,11 +32,20 @@ add_subdirectory(fuzz)
 # Those in data/ need the images of LOWDIM_TEST_DATA, and are skipped without it.
 set(python $ENV{LOWDIM_PYTHON})
 find_program(python NAMES python3 python REQUIRED)
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+if(WIN32)
+  set(patterns windows/test_*.py)
+elseif(CMAKE_CROSSCOMPILING)
+  return()
+else()
+  set(patterns */test_*.py)
+endif()
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "test_(.*)\\.py" "\\1" name ${script})
   cmake_path(GET script PARENT_PATH folder)
   if((folder STREQUAL "desktop" AND NOT LOWDIM_BUILD_APP) OR
+     (folder MATCHES "^(desktop|install)$" AND NOT LINUX) OR
+     (folder STREQUAL "windows" AND NOT WIN32) OR
      (folder STREQUAL "fuzz" AND NOT LOWDIM_FUZZ))
     continue()
   endif()
