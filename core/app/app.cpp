@@ -173,11 +173,11 @@ void App::update() {
     settings().set_input(file->second.facts);
   }
   changed_.insert_range(settings().changed() | std::views::keys);
-  if (!saves_.empty() && !session_.failure().empty()) {
-    tell(formatted("Nothing was saved: {}", failure()), true);
+  if (!saves_.empty() && (!session_.failure().empty() || saved_job_ != job_request())) {
+    const bool failed = !session_.failure().empty();
+    tell("Nothing was saved: " + (failed ? failure() : "the settings changed first"), failed);
     saves_.clear();
   }
-  if (!saves_.empty() && saved_job_ != job_request() && running_) saves_.clear();
 
   if (std::exchange(engine_number_, session_.engine_number()) != engine_number_) {
     awaited_.clear();
@@ -206,6 +206,7 @@ void App::update() {
   using enum Session::Pace;
   session_.pump(surroundings.reduced_motion                      ? kResultOnly
                 : settings().on("slow-motion") && saves_.empty() ? kSlowMotion
+                : surroundings.draws_in_software                 ? kFewPictures
                                                                  : kFull,
                 surroundings.visible && started_ == request);
 }

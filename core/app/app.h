@@ -31,6 +31,7 @@ class App {
     bool prefers_dark = false;
     bool reduced_motion = false;
     bool visible = true;
+    bool draws_in_software = false;  // and so on the cores that the job needs
   } surroundings;
 
   // The whole state, as in a link. A bad entry is named, and the others are taken.

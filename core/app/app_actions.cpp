@@ -97,7 +97,7 @@ void App::copy(std::string_view what) {
     // Only a browser has links, and only there are the instructions other than the command line's.
     if (!shell_.has_links()) return;
     if (!files.empty()) tell(formatted("Run it in the folder that has {}.", quoted_list(files)));
-    if (settings().takes("seed")) {
+    if (settings().uses("seed")) {
       tell(
           "Its result will be as good as this one, but will differ in detail, since a browser "
           "rounds differently.");

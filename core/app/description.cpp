@@ -57,7 +57,7 @@ Json Window::describe() const {
                {"pictured", pictured},
                {"preparing", app_.preparing()},
                {"hasSteps", page.has_steps},
-               {"hasSeed", settings.takes("seed")},
+               {"hasSeed", settings.uses("seed")},
                {"running", session.running()},
                {"done", progress.done && !app_.preparing()},
                {"steps", progress.steps},

@@ -93,9 +93,8 @@ void draw_transport(Scene& scene, float width) {
   }
   ImGui::SameLine(0, 6);
   if (icon_button(ui, "step", Icon::kStep, "One step")) app.act("step");
-  if (scene.settings.takes("seed")) ImGui::SameLine(0, 6);
-  if (scene.settings.takes("seed") &&
-      icon_button(ui, "seed", Icon::kDice, "Start from other noise"))
+  if (scene.settings.uses("seed")) ImGui::SameLine(0, 6);
+  if (scene.settings.uses("seed") && icon_button(ui, "seed", Icon::kDice, "Start from other noise"))
     app.act("seed");
   ImGui::SameLine(0, 14);
 

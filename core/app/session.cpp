@@ -25,8 +25,9 @@ constexpr double kPatienceSeconds = 1;
 // A job that is kept from view shows itself after this long, when it is well past its start.
 constexpr double kLongestUnseenSeconds = 3;
 
-// Of the 67 ms that each of 15 frames a second has, the rest is for showing it.
-constexpr double kFrameSeconds = 0.04;
+// A frame is matched in 4 to 40 steps. No picture has an edited map, so that one is cut short.
+constexpr int kStepsForFrame = 60;
+constexpr int kStepsForEditedFrame = 20;
 
 Outcome outcome_of(const Json& reply) {
   Outcome outcome{.error = reply.value("error", ""),
@@ -216,8 +217,9 @@ void Session::advance(Pace pace) {
   if (steps == 0 && !(behind_ && paused())) return;
   since_advance_ = {};
   const double wanted = std::max(2 * lag_, std::min(progress_.seconds / 6, kLateSliceSeconds));
-  const double seconds =
-      quiet ? kLongestSliceSeconds / 2 : std::clamp(wanted, kSliceSeconds, kLongestSliceSeconds);
+  const double seconds = pace == Pace::kFewPictures ? kLongestSliceSeconds
+                         : quiet ? kLongestSliceSeconds / 2
+                                 : std::clamp(wanted, kSliceSeconds, kLongestSliceSeconds);
   const auto make = [=] {
     return Json{{"do", "advance"}, {"steps", steps}, {"seconds", seconds}, {"quiet", quiet}};
   };
@@ -229,7 +231,8 @@ void Session::advance_by_frame() {
   const double seconds = std::exchange(since_advance_, {}).seconds();
   frame_seconds_ = std::lerp(std::min(frame_seconds_, 2 * seconds), seconds, 0.1);
   const auto make = [this] {
-    Json json = {{"do", "advance"}, {"steps", progress_.most_steps}, {"seconds", kFrameSeconds}};
+    const int steps = shown_.number("edits") > 0 ? kStepsForEditedFrame : kStepsForFrame;
+    Json json = {{"do", "advance"}, {"steps", steps}};
     json["frame"] = {{"name", kCamera}, {"file", Json::binary(*std::exchange(frame_, {}))}};
     json["place"] = {{"x", place_.first}, {"y", place_.second}};
     return json;

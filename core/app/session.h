@@ -52,7 +52,7 @@ class Session {
  public:
   using Then = std::function<void(Outcome)>;
 
-  enum class Pace { kFull, kSlowMotion, kResultOnly };
+  enum class Pace { kFull, kFewPictures, kSlowMotion, kResultOnly };
 
   // How a job takes over from the last.
   enum class Entry {

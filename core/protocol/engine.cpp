@@ -1,6 +1,7 @@
 #include "protocol/engine.h"
 
 #include <algorithm>
+#include <cmath>
 #include <new>
 #include <utility>
 
@@ -243,7 +244,7 @@ Json Engine::advance(const Json& request) {
     files_.insert_or_assign(frame.name(), frame);
   }
   const int steps = request.at("steps");
-  const double seconds = request.at("seconds");
+  const double seconds = request.value("seconds", HUGE_VAL);
   Job* job = task().job();
   for (int taken = 0; job && taken < steps && job->step(); ++taken) {
     if (page_) page_->follow_step();

@@ -82,6 +82,16 @@ def interfaces():
         cells = [f"{report['wall_seconds']:.2f}" for report in reports]
         row(name, f"{reports[0]['seconds']:.2f}", *cells, *[""] * (6 - len(cells)))
 
+    table("Seconds, once loaded", "Engine", "App", "Engine, plain", "Figure")
+    for name, in_grey in [("grey", True), ("colour", False)]:
+        view = {"image": "coffee", "grey": str(in_grey).lower(), "slow-motion": "false"}
+        cells = []
+        for engine, embedded in [({}, False), ({"engine": "plain"}, True)]:
+            alone = browser("synth", [coffee], max_size=384, grey=in_grey, repeats=2, **engine)
+            shown = min(page(view, embedded=embedded)["again_seconds"] for _ in range(2))
+            cells += [f"{alone['seconds']:.2f}", f"{shown:.2f}, {shown / alone['seconds']:.2f}×"]
+        row(f"synth, {name} 384×256", *cells)
+
     table("The default figure", "Seconds to the first picture", "Its error", "Tasks over 50 ms")
     for throttle in (1, 4):
         report = page({}, embedded=True, throttle=throttle)

@@ -1,5 +1,5 @@
-// Times a page of the app in Chromium, from asking for it to its first picture and to its end. The
-// argument is {embedded, throttle, settings}: the app has threads, and a figure in a plain page none.
+// Times a page of the app in Chromium, from asking for it to its first picture and to its end, and
+// then a second run. The argument is {embedded, throttle, settings}: the app has threads, and a figure in a plain page none.
 // Chromium's throttle holds back the main thread alone, and not the engine's worker.
 import { isolation, serve, site } from "../../web/serve.mjs";
 import { launch } from "../browser/chromium.mjs";
@@ -22,7 +22,11 @@ async function timeFigure(attributes) {
   const events = Promise.all([next("ready"), next("done")]);
   document.body.replaceChildren(figure);
   const [ready, done] = await events;
+  await new Promise((resolve) => setTimeout(resolve, 1000));
+  const again = performance.now();
+  figure.reset();
   return {
+    again_seconds: ((await next("done")).at - again) / 1000,
     first_seconds: (ready.at - start) / 1000,
     first_error: ready.numbers.relative_error,
     wall_seconds: (done.at - start) / 1000,
@@ -31,11 +35,17 @@ async function timeFigure(attributes) {
 }
 
 async function timeApp() {
-  const when = async (name) => {
-    while (!globalThis.lowdimState?.[name]) await new Promise((resolve) => setTimeout(resolve, 10));
+  const when = async (name, value = true) => {
+    while (globalThis.lowdimState?.[name] !== value)
+      await new Promise((resolve) => setTimeout(resolve, 10));
     return performance.now() / 1000;
   };
-  return { first_seconds: await when("pictured"), wall_seconds: await when("done") };
+  const times = { first_seconds: await when("pictured"), wall_seconds: await when("done") };
+  await new Promise((resolve) => setTimeout(resolve, 1000));
+  const again = performance.now() / 1000;
+  location.hash += "&seed=1";
+  await when("done", false);
+  return { ...times, again_seconds: (await when("done")) - again };
 }
 
 try {

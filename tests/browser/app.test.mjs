@@ -226,8 +226,10 @@ test("the copied command runs the same job, and saved files open in it", async (
   const folder = mkdtempSync(`${tmpdir()}/lowdim-`);
   t.after(() => rmSync(folder, { recursive: true }));
   const env = { PATH: `${resolve("build/native/bin")}:${process.env.PATH}` };
-  const run = (line) =>
-    JSON.parse(execFileSync("sh", ["-c", `${line} --json`], { cwd: folder, env }));
+  const run = (line) => {
+    const command = `${line.replaceAll(" && ", " >/dev/null && ")} --json`;
+    return JSON.parse(execFileSync("sh", ["-c", command], { cwd: folder, env }));
+  };
 
   for (const what of ["image", "map"]) {
     const download = app.page.waitForEvent("download");

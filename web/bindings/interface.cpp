@@ -25,9 +25,9 @@ Uint32 start_sdl() {
 
 class Interface : public app::Shell {
  public:
-  Interface(val host, bool embedded)
+  Interface(val host, bool embedded, bool draws_in_software)
       : host_(std::move(host)), window_(app_, 300, 150, 1, start_sdl()) {
-    app_.surroundings.embedded = embedded;
+    app_.surroundings = {.embedded = embedded, .draws_in_software = draws_in_software};
     add_browser_font();
     SDL_AddEventWatch(
         [](void* self, SDL_Event* event) {
@@ -74,7 +74,9 @@ class Interface : public app::Shell {
   }
 
   void surround(bool dark, bool reduced_motion, bool visible) {
-    app_.surroundings = {app_.surroundings.embedded, dark, reduced_motion, visible};
+    app_.surroundings.prefers_dark = dark;
+    app_.surroundings.reduced_motion = reduced_motion;
+    app_.surroundings.visible = visible;
   }
 
   val panels() const {
@@ -99,7 +101,7 @@ class Interface : public app::Shell {
 EMSCRIPTEN_BINDINGS(interface) {
   using Text = const std::string&;
   emscripten::class_<Interface>("Interface")
-      .constructor<val, bool>()
+      .constructor<val, bool, bool>()
       .function("frame", &Interface::frame)
       .function("configure", &Interface::configure)
       .function("openFiles", &Interface::open_files)

@@ -97,7 +97,12 @@ export class Canvas {
     if (!hasSimd()) {
       throw new Error("This needs WebAssembly with SIMD, which browsers have had since 2023.");
     }
-    if (!element.getContext("webgl2", { alpha: false, antialias: false, depth: false })) {
+    const plain = { alpha: false, antialias: false, depth: false };
+    const inSoftware = !element.getContext("webgl2", {
+      ...plain,
+      failIfMajorPerformanceCaveat: true,
+    });
+    if (!element.getContext("webgl2", plain)) {
       throw new Error("This needs WebGL 2, which this browser lacks or has turned off.");
     }
     const canvas = new Canvas(element, host);
@@ -109,7 +114,7 @@ export class Canvas {
         downloadModule(interfaceFiles.binary),
       ]);
       const module = await create({ canvas: element, wasmBinary });
-      canvas.program = new module.Interface(canvas.shell(), host.embedded);
+      canvas.program = new module.Interface(canvas.shell(), host.embedded, inSoftware);
     } catch (error) {
       canvas.connection?.close();
       throw new Error(`The program could not be downloaded or started (${messageOf(error)}).`);
