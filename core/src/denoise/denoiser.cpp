@@ -193,8 +193,10 @@ void Denoiser::finish_stage() {
   PaddedPlanes& planes = pyramid(stage)[stage.scale];
   planes = std::move(passes_->estimate());
   passes_.reset();
-  for (int i = 0; i < planes.channels(); ++i) multiply(planes, i, deviation(stage, i));
-  if (stage.scale > 0) replace_coarse_part(compute_, planes, pyramid(stage)[stage.scale - 1]);
+  for (int i = 0; i < planes.channels(); ++i) {
+    multiply(planes, i, deviation(stage, i));
+    if (stage.scale > 0) replace_coarse_part(compute_, planes, i, pyramid(stage)[stage.scale - 1]);
+  }
 }
 
 void Denoiser::advance() {

@@ -1,6 +1,7 @@
 #include "denoise/jpeg_coefficients.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "compute/block_dct.h"
@@ -14,12 +15,6 @@ namespace {
 using Block = BlockDct::Block;
 using Component = JpegCoefficients::Component;
 constexpr int kSide = BlockDct::kSide;
-
-// Shrinkage leaves too little of the detail that the file rounded to zero.
-constexpr float kLostDetailGain = 1.04F;
-
-// In steps. The truth is seldom at the very end of an interval, where a prior would leave it.
-constexpr float kSlack = 0.3F;
 
 Component read_component(jpeg_decompress_struct& info, int index, jvirt_barray_ptr blocks) {
   const jpeg_component_info& stored = info.comp_info[index];
@@ -98,23 +93,32 @@ JpegCoefficients::JpegCoefficients(ByteView bytes) {
     padded_height_ = std::max(padded_height_, kSide * component.block_rows * component.down);
   }
   see_through_last_saving(components_);
+  for (int index = 0; index < components(); ++index) {
+    const JpegSteps& widths = components_[index].widths;
+    const float mean = std::reduce(widths.begin(), widths.end()) / DCTSIZE2;
+    components_[index].unit = (is_chroma(index) ? 3.1F : 4.8F) * std::pow(mean / 30, 0.58F);
+  }
   skipped_bytes_ = reader.skipped_bytes();
 }
 
-double JpegCoefficients::mean_step(int component) const {
-  const auto& steps = components_[component].widths;
-  return std::reduce(steps.begin(), steps.end()) / DCTSIZE2;
+PaddedPlanes JpegCoefficients::decode(Compute& compute) const {
+  PaddedPlanes planes(components(), padded_height_, padded_width_);
+  for (int i = 0; i < components(); ++i) constrain(compute, i, {.error = INFINITY}, planes);
+  return planes;
 }
 
-void JpegCoefficients::constrain(Compute& compute, int index, float unit, float error,
+void JpegCoefficients::constrain(Compute& compute, int index, Doubt doubt,
                                  PaddedPlanes& planes) const {
   const Component& component = components_[index];
   const BlockDct dct;
   const Eigen::Map<const Block> steps(component.steps.data());
   const Eigen::Map<const Block> widths(component.widths.data());
+  const float unit = component.unit;
   // The estimate errs most at the low frequencies, which have the small steps.
-  const Block errors = error * unit * (widths.array() / widths.mean()).pow(-0.4F);
+  const Block errors = doubt.error * unit * (widths.array() / widths.mean()).pow(-0.25F);
   const Block trust = (1 + 12 * (errors.array() / widths.array()).square()).inverse();
+  Block gains = Block::Constant(doubt.lost_detail_gain);
+  gains(0, 0) = 1;
   Image change(std::int64_t{kSide} * component.block_columns,
                std::int64_t{kSide} * component.block_rows);
   compute.for_each(component.block_rows, 0, [&](int row, float* /*scratch*/) {
@@ -128,10 +132,14 @@ void JpegCoefficients::constrain(Compute& compute, int index, float unit, float 
               .cast<float>();
       const Block estimate = unit * dct.forward(samples_of(component, corner, planes.pitch()));
       const Block centres = stored.cwiseProduct(steps);
-      const Block excess =
-          (stored.array() == 0).select(kLostDetailGain * estimate, estimate - centres);
+      const Block detail = (2 * centres.array().abs() < widths.array())
+                               .select(estimate.cwiseProduct(gains), estimate);
+      const Block excess = (detail - centres).cwiseProduct(trust);
+      // The truth is seldom at the very end of an interval, where clamping would leave it. So the
+      // excess x, in half widths, becomes x / (1 + x⁴)^(1/4).
       const Block allowed =
-          excess.cwiseProduct(trust).cwiseMax(-kSlack * widths).cwiseMin(kSlack * widths);
+          excess.array() /
+          (1 + (2 * excess.array() / widths.array()).square().square()).sqrt().sqrt();
       Eigen::Map<Block, 0, Eigen::OuterStride<>>(&change.at(kSide * row, kSide * column),
                                                  Eigen::OuterStride<>(change.width)) =
           dct.inverse((centres + allowed - estimate) / unit);
@@ -140,8 +148,34 @@ void JpegCoefficients::constrain(Compute& compute, int index, float unit, float 
   add_enlarged(compute, change, component.down, component.across, index, planes);
 }
 
-Image JpegCoefficients::to_image(const PaddedPlanes& planes, std::span<const float> units,
-                                 const Reading& reading) const {
+// In levels about zero, by JFIF's equations.
+JpegCoefficients::Pixel JpegCoefficients::colours_at(const PaddedPlanes& planes, int y,
+                                                     int x) const {
+  Pixel pixel{};
+  for (int i = 0; i < components(); ++i) pixel[i] = planes.row(i, y)[x] * components_[i].unit;
+  if (!luma_and_chroma_) return pixel;
+  const auto [luma, blue, red, black] = pixel;
+  return {luma + 1.402F * red, luma - 0.344136F * blue - 0.714136F * red, luma + 1.772F * blue,
+          black};
+}
+
+void JpegCoefficients::keep_in_gamut(Compute& compute, PaddedPlanes& planes) const {
+  compute.for_each(planes.height(), 0, [&](int y, float* /*scratch*/) {
+    for (int x = 0; x < planes.width(); ++x) {
+      Pixel excess = colours_at(planes, y, x);
+      for (float& value : excess) value -= std::clamp(value, -128.0F, 127.0F);
+      if (excess == Pixel{}) continue;
+      if (luma_and_chroma_) {
+        const auto [red, green, blue, black] = excess;
+        const float luma = 0.299F * red + 0.587F * green + 0.114F * blue;
+        excess = {luma, (blue - luma) / 1.772F, (red - luma) / 1.402F, black};
+      }
+      for (int i = 0; i < components(); ++i) planes.row(i, y)[x] -= excess[i] / components_[i].unit;
+    }
+  });
+}
+
+Image JpegCoefficients::to_image(const PaddedPlanes& planes, const Reading& reading) const {
   ImageBuilder builder({.width = width_,
                         .height = height_,
                         .colours = components(),
@@ -152,14 +186,9 @@ Image JpegCoefficients::to_image(const PaddedPlanes& planes, std::span<const flo
     std::array<float*, 4> rows{};
     for (int i = 0; i < components(); ++i) rows[i] = builder.row(i).data();
     for (int x = 0; x < width_; ++x) {
-      std::array<float, 4> pixel{};
-      for (int i = 0; i < components(); ++i) pixel[i] = planes.row(i, y)[x] * units[i];
-      if (luma_and_chroma_) {  // JFIF's equations. YCCK holds the complements of C, M and Y.
-        const auto [luma, blue, red, black] = pixel;
-        pixel = {luma + 1.402F * red, luma - 0.344136F * blue - 0.714136F * red,
-                 luma + 1.772F * blue, black};
-        for (int i = 0; i < 3 && components() == 4; ++i) pixel[i] = -1 - pixel[i];
-      }
+      Pixel pixel = colours_at(planes, y, x);
+      // YCCK holds the complements of C, M and Y.
+      for (int i = 0; i < 3 && luma_and_chroma_ && components() == 4; ++i) pixel[i] = -1 - pixel[i];
       for (int i = 0; i < components(); ++i)
         rows[i][x] = std::clamp((pixel[i] + 128) / 255, 0.0F, 1.0F);
     }

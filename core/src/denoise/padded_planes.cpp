@@ -36,16 +36,15 @@ PaddedPlanes halved(const PaddedPlanes& planes) {
   return half;
 }
 
-void replace_coarse_part(Compute& compute, const PaddedPlanes& half, PaddedPlanes& planes) {
+void replace_coarse_part(Compute& compute, const PaddedPlanes& half, int channel,
+                         PaddedPlanes& planes) {
   Image change(half.width(), half.height());
-  for (int channel = 0; channel < half.channels(); ++channel) {
-    compute.for_each(half.height(), 0, [&](int y, float* /*scratch*/) {
-      for (int x = 0; x < half.width(); ++x) {
-        change.at(y, x) = half.row(channel, y)[x] - mean_under(planes, channel, y, x);
-      }
-    });
-    add_enlarged(compute, change, 2, 2, channel, planes);
-  }
+  compute.for_each(half.height(), 0, [&](int y, float* /*scratch*/) {
+    for (int x = 0; x < half.width(); ++x) {
+      change.at(y, x) = half.row(channel, y)[x] - mean_under(planes, channel, y, x);
+    }
+  });
+  add_enlarged(compute, change, 2, 2, channel, planes);
 }
 
 }  // namespace lowdim

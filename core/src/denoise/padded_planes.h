@@ -51,7 +51,8 @@ void add_enlarged(Compute& compute, const Image& image, int down, int across, in
 // Means of 2 × 2 pixels. An odd side repeats its last pixel.
 PaddedPlanes halved(const PaddedPlanes& planes);
 
-// Changes the planes smoothly, so that their halves become about `half`.
-void replace_coarse_part(Compute& compute, const PaddedPlanes& half, PaddedPlanes& planes);
+// Changes one channel smoothly, so that its half becomes about that of `half`.
+void replace_coarse_part(Compute& compute, const PaddedPlanes& half, int channel,
+                         PaddedPlanes& planes);
 
 }  // namespace lowdim

@@ -1,7 +1,6 @@
 #include "denoise/restorer.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "lowdim/error.h"
@@ -9,34 +8,64 @@
 namespace lowdim {
 namespace {
 
-// Many passes on sparse grids gain more than a few on dense ones. Each assumes less error.
-std::vector<ShrinkagePass> restoring_passes() {
-  using enum ShrinkagePass::Rule;
-  std::vector<ShrinkagePass> passes = {
-      {.rule = kThreshold, .patch = 4, .stride = 4, .sharpness = 2, .mean_strength = 0}};
-  float strength = 1.3F;
-  for (const int patch : {6, 5, 7, 4, 6, 5, 7}) {
-    strength *= 0.85F;
+using enum ShrinkagePass::Rule;
+
+// The constants were fitted to crops of a dozen photographs, at qualities from 10 to 90.
+
+std::vector<ShrinkagePass> half_size_passes() {
+  return {{.rule = kThreshold,
+           .patch = 3,
+           .stride = 3,
+           .strength = 3,
+           .sharpness = 2,
+           .mean_strength = 0},
+          {.rule = kWiener, .patch = 5, .stride = 5, .strength = 0.5F, .mean_strength = 0.3F},
+          {.rule = kWiener, .patch = 7, .stride = 7, .strength = 0.5F, .mean_strength = 0.3F}};
+}
+
+// Many unlike passes on sparse grids gain more than a few on dense ones. Each assumes less error.
+// Small patches find their like nearby, so they need fewer members and a smaller search.
+std::vector<ShrinkagePass> full_size_passes(bool colour) {
+  std::vector<ShrinkagePass> passes = {{.rule = kThreshold,
+                                        .patch = 4,
+                                        .members = 16,
+                                        .stride = 4,
+                                        .search = 16,
+                                        .strength = 5,
+                                        .sharpness = 2,
+                                        .mean_strength = 0}};
+  float strength = 0.85F;
+  for (const auto& [patch, members] : {std::pair{7, 32},
+                                       {3, 16},
+                                       {4, 32},
+                                       {8, 32},
+                                       {4, 16},
+                                       {6, 32},
+                                       {3, colour ? 32 : 16},
+                                       {7, 32},
+                                       {4, 16},
+                                       {5, 32}}) {
     passes.push_back({.rule = kWiener,
                       .patch = patch,
-                      .stride = std::min(patch, 6),
+                      .members = members,
+                      .stride = patch,
+                      .search = members,
                       .strength = strength,
                       .mean_strength = 0.3F});
+    strength *= 0.9F;
   }
   return passes;
 }
 
-// The deviation, in levels, of white noise that does about the harm of a table with this mean step.
-float equivalent_noise(double mean_step, bool chroma) {
-  return static_cast<float>((chroma ? 5.5 : 4.2) *
-                            std::pow(mean_step / 30, mean_step < 30 ? 0.6 : 0.7));
+// planes = own · planes + weight · other, in one channel.
+void blend(Compute& compute, int channel, float own, PaddedPlanes& planes, float weight,
+           const PaddedPlanes& other) {
+  compute.for_each(planes.height(), 0, [&](int y, float* /*scratch*/) {
+    const std::span values(planes.row(channel, y), planes.width());
+    std::ranges::transform(values, std::span(other.row(channel, y), values.size()), values.begin(),
+                           [=](float a, float b) { return own * a + weight * b; });
+  });
 }
-
-// What is left of that noise after a pass.
-float estimate_error(bool chroma) { return chroma ? 0.15F : 0.45F; }
-
-// The next pass sees the file's correction with this much more, since it will take some of it back.
-constexpr float kOverRelaxation = 0.5F;
 
 ByteView if_jpeg(ByteView bytes) {
   if (bytes.empty()) throw Error("the file is empty");
@@ -49,33 +78,92 @@ ByteView if_jpeg(ByteView bytes) {
 }  // namespace
 
 Restorer::Restorer(Compute& compute, ByteView jpeg, Reading reading)
-    : compute_(compute), reading_(std::move(reading)), file_(if_jpeg(jpeg)) {
-  PassSequence::require_memory(compute, file_.components(), file_.padded_height(),
-                               file_.padded_width());
-  PaddedPlanes planes(file_.components(), file_.padded_height(), file_.padded_width());
-  for (int i = 0; i < file_.components(); ++i) {
-    deviations_.push_back(equivalent_noise(file_.mean_step(i), file_.is_chroma(i)));
-    file_.decode(compute, i, deviations_[i], planes);
+    : compute_(compute),
+      reading_(std::move(reading)),
+      file_(if_jpeg(jpeg)),
+      at_half_size_(file_.is_chroma(1) && std::min(file_.padded_height(), file_.padded_width()) >=
+                                              2 * kSmallestShrinkable) {
+  const int height = file_.padded_height();
+  const int width = file_.padded_width();
+  PassSequence::require_memory(compute, file_.components(), height, width);
+  restored_ = file_.decode(compute);
+  auto steps =
+      std::ssize(full_size_passes(file_.is_chroma(1))) * Shrinkage::count_steps(height, width);
+  if (at_half_size_) {
+    steps += std::ssize(half_size_passes()) * Shrinkage::count_steps(height / 2, width / 2);
+    passes_.emplace(compute, halved(restored_), half_size_passes());
+  } else {
+    passes_.emplace(compute, restored_, full_size_passes(file_.is_chroma(1)));
   }
-  const std::vector<ShrinkagePass> passes = restoring_passes();
-  const int steps = Shrinkage::count_steps(planes.height(), planes.width());
-  restored_ = planes;
-  passes_.emplace(compute, std::move(planes), passes);
-  begin(static_cast<int>(passes.size()) * steps);
+  begin(static_cast<int>(steps));
 }
 
 void Restorer::advance() {
   if (!passes_->step()) return;
-  restored_ = passes_->estimate();
-  for (int i = 0; i < file_.components(); ++i) {
-    file_.constrain(compute_, i, deviations_[i], estimate_error(file_.is_chroma(i)), restored_);
-    std::ranges::transform(
-        restored_.plane(i), passes_->estimate().plane(i), passes_->noisy().plane(i).begin(),
-        [](float after, float before) { return after + kOverRelaxation * (after - before); });
+  if (at_half_size_) {
+    finish_half_size_pass();
+  } else {
+    finish_full_size_pass();
   }
-  if (passes_->done()) stop(StopReason::kFinished);
 }
 
-Image Restorer::image() const { return file_.to_image(restored_, deviations_, reading_); }
+// Only the chroma changes. The next pass sees the file's correction with more added, since it will
+// take some of it back.
+void Restorer::finish_half_size_pass() {
+  PaddedPlanes& estimate = passes_->estimate();
+  for (const int i : {1, 2}) {
+    replace_coarse_part(compute_, estimate, i, restored_);
+    file_.constrain(compute_, i, {.error = 0.19F, .lost_detail_gain = 1.18F}, restored_);
+  }
+  if (passes_->done()) {
+    at_half_size_ = false;
+    passes_.emplace(compute_, restored_, full_size_passes(file_.is_chroma(1)));
+    return;
+  }
+  passes_->noisy() = halved(restored_);
+  constexpr float kOverRelaxation = 0.67F;
+  for (const int i : {1, 2})
+    blend(compute_, i, 1 + kOverRelaxation, passes_->noisy(), -kOverRelaxation, estimate);
+}
+
+// This is ADMM (Boyd and others, 2011), over-relaxed and with momentum. For the pass's input n and
+// estimate e, and the last restored picture r:
+//
+//   z = e + memory (r − n),   r' = constrain(z),   n' = r' + relaxation (r' − z) + momentum (r' −
+//   r)
+//
+// So what the prior takes away in pass after pass is given back in advance.
+void Restorer::finish_full_size_pass() {
+  constexpr float kMemory = 0.52F;
+  constexpr float kRelaxation = 1.4F;
+  constexpr float kMomentum = 0.35F;
+  PaddedPlanes& estimate = passes_->estimate();
+  PaddedPlanes& input = passes_->noisy();
+  file_.keep_in_gamut(compute_, estimate);
+  if (passes_->done()) {
+    restored_ = std::move(estimate);
+    for (int i = 0; i < file_.components(); ++i)
+      file_.constrain(compute_, i, {.error = 0.25F}, restored_);
+    return stop(StopReason::kFinished);
+  }
+  for (int i = 0; i < file_.components(); ++i) {
+    compute_.for_each(input.height(), 0, [&](int y, float* /*scratch*/) {
+      float* n = input.row(i, y);
+      float* r = restored_.row(i, y);
+      const float* e = estimate.row(i, y);
+      for (int x = 0; x < input.width(); ++x) {
+        const float z = e[x] + kMemory * (r[x] - n[x]);
+        n[x] = -kRelaxation * z - kMomentum * r[x];
+        r[x] = z;
+      }
+    });
+    file_.constrain(compute_, i,
+                    {.error = file_.is_chroma(i) ? 0.25F : 0.47F, .lost_detail_gain = 1.045F},
+                    restored_);
+    blend(compute_, i, 1, input, 1 + kRelaxation + kMomentum, restored_);
+  }
+}
+
+Image Restorer::image() const { return file_.to_image(restored_, reading_); }
 
 }  // namespace lowdim
