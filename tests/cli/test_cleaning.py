@@ -72,6 +72,7 @@ class Noise(ProgramTest):
         self.assertGreater(psnr(image, clean), psnr(blurred(counts, 4), clean))
         dark = clean < 0.25
         self.assertAlmostEqual(image[dark].mean() / clean[dark].mean(), 1, delta=0.06)
+        self.assertIn("so few levels", self.call("denoise", "x.png", "-o", "y.png").stderr)
 
     def test_texture_is_not_taken_for_noise(self):
         for name in ("grass", "gravel", "brick"):
@@ -136,6 +137,15 @@ class Cleaning(ProgramTest):
                 errors = [error(self.folder / file, original) for file in (name, "y.png")]
                 gains.append(np.log(errors[0] / errors[1]))
             self.assertGreater(gains[1], 0.75 * gains[0])
+
+    def test_restore_gives_chroma_the_luma_s_edges_and_keeps_pure_colours(self):
+        y, x = np.indices((96, 96))
+        rings = (np.hypot(y - 41, x - 50) // 13).astype(int)
+        original = np.array([[1.0, 0, 0], [1, 1, 1], [0, 0, 1], [1, 1, 0]])[rings % 4]
+        self.picture(self.save("x.png", original)).save(self.folder / "x.jpg", quality=50)
+        self.lowdim("restore", "x.jpg", "-o", "y.png")
+        before, after = (error(self.folder / file, original) for file in ("x.jpg", "y.png"))
+        self.assertLess(after, 0.5 * before)
 
     def test_restore_points_other_files_to_denoise(self):
         name = self.save("x.png", photo("camera", 30, 30))

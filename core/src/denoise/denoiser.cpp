@@ -13,43 +13,57 @@ namespace {
 
 using enum ShrinkagePass::Rule;
 
-// Noise is strong or weak beside the picture's own contrast. Where it is not simply white, or the
-// picture is all but blank, more of its eigenvalues stray above the threshold.
+// The louder the noise beside the picture's own contrast, the larger the patches. Where it is not
+// simply white, or the picture is all but blank, more of its eigenvalues stray above the threshold.
 std::vector<ShrinkagePass> luma_passes(const NoiseModel& noise, double contrast) {
   const bool plain =
       noise.kind == NoiseKind::kWhite && noise.variances[1][0] < noise.variances[0][0] / 2;
-  const float flat = plain ? 0.001F : 0.008F;
-  if (plain && std::sqrt(noise.variances[0][0]) > 0.58 * contrast) {
-    return {{.rule = kThreshold, .patch = 8, .members = 48, .stride = 5, .mean_strength = 0},
-            {.rule = kWiener,
-             .patch = 8,
-             .stride = 5,
-             .strength = 1.15F,
-             .mean_strength = 0.5F,
-             .flat = flat},
-            {.rule = kWiener, .patch = 8, .stride = 4, .flat = flat}};
+  const double loudness = std::sqrt(noise.variances[0][0]) / contrast;
+  ShrinkagePass first{.rule = kThreshold, .patch = 8, .stride = 5, .mean_strength = 0};
+  ShrinkagePass second{.rule = kWiener,
+                       .patch = 4,
+                       .stride = 4,
+                       .strength = 1.35F,
+                       .mean_strength = 0.5F,
+                       .flat = 0.001F};
+  ShrinkagePass third{.rule = kWiener, .patch = 8, .stride = 5, .strength = 0.85F, .flat = 0.001F};
+  if (!plain) {
+    first.strength = 1.15F;
+    first.flat = 1.2F;
+    second.patch = second.stride = 5;
+    second.flat = third.flat = 0.008F;
+    third.mean_strength = 0.7F;
+  } else if (loudness > 0.58) {
+    first.members = 48;
+    second.patch = 8;
+    second.stride = 5;
+    second.strength = 1.15F;
+    third.stride = 4;
+    third.strength = 1;
+  } else if (loudness < 0.45) {
+    first.strength = 1.03F;
+    third.patch = 7;
+    third.strength = 0.9F;
   }
-  return {{.rule = kThreshold,
-           .patch = 8,
-           .stride = 5,
-           .strength = plain ? 1.0F : 1.15F,
-           .mean_strength = 0,
-           .flat = plain ? 0 : 1.2F},
-          {.rule = kWiener,
-           .patch = 4,
-           .stride = 4,
-           .strength = 1.15F,
-           .mean_strength = 0.5F,
-           .flat = flat},
-          {.rule = kWiener, .patch = 8, .stride = 5, .strength = 0.85F, .flat = flat}};
+  return {first, second, third};
 }
 
 // Chroma is grouped by the luma's likeness but shrunk apart from it. Shrunk together, it keeps its
 // noise in every dimension that the luma needs, which loses 1.2 dB at σ = 25.
 std::vector<ShrinkagePass> chroma_passes(bool at_one_scale) {
   if (at_one_scale) {
-    return {{.rule = kThreshold, .patch = 5, .stride = 5, .strength = 1.13F, .flat = 1.15F},
-            {.rule = kWiener, .patch = 7, .stride = 6, .mean_strength = 0.25F, .flat = 0.004F}};
+    return {{.rule = kThreshold,
+             .patch = 5,
+             .stride = 5,
+             .strength = 1.25F,
+             .mean_strength = 0.5F,
+             .flat = 1.12F},
+            {.rule = kWiener,
+             .patch = 7,
+             .members = 48,
+             .stride = 7,
+             .mean_strength = 0.25F,
+             .flat = 0.002F}};
   }
   // On blotches, groups of 16 do as well in half the time.
   return {

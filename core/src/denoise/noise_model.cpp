@@ -82,7 +82,7 @@ void add_correlated_chroma(const QuietPlaces& quiet, float luma, int channel, No
   const float half = std::min(quiet.level, std::max(0.85F * level(&Bands::coarse),
                                                     0.2F * luma * square(quiet.coarse_over_low)));
   const std::array powers = {
-      std::clamp(0.85F * level(&Bands::low), 0.2F * half, half), half,
+      2 * std::clamp(0.85F * level(&Bands::low), 0.2F * half, half), half,
       half * square(std::min({quiet.coarse_over_low, quiet.low_over_middle, 1.7F}))};
   const float white = model.variances[0][channel];
   for (int scale = 0; scale < NoiseModel::kScales; ++scale) {
@@ -111,6 +111,9 @@ void measure(std::span<const NoiseSample> samples, int channels, float brightest
   for (float& value : curve.values) value = std::max(value / luma, 1e-4F);
   model.variances[0] = {luma, white.variances[1], white.variances[2]};
   const float correlated = belief * std::max(0.0F, quiet.level - white.variances[0]);
+  // Blotches that are wider than a patch look like detail, until the picture is halved.
+  model.variances[1][0] =
+      0.4F * std::max(0.0F, luma - white.variances[0]) * ramp(quiet.low_over_middle, 1.3F, 1.55F);
   const float believed = std::min(white.variances[0] + correlated, quiet.level);
   for (int channel = 1; channel < channels; ++channel) {
     add_correlated_chroma(quiet, believed, channel, model);
@@ -121,7 +124,7 @@ void measure(std::span<const NoiseSample> samples, int channels, float brightest
   float sum = correlated * (0.3F + 0.4F / std::max(ratio, 1.0F));
   for (int channel = 0; channel < channels; ++channel) {
     sum += white.variances[channel];
-    if (channel > 0) sum += 0.2F * (model.variances[0][channel] - white.variances[channel]);
+    if (channel > 0) sum += 0.1F * (model.variances[0][channel] - white.variances[channel]);
   }
   model.deviation = std::sqrt(sum / static_cast<float>(channels));
   model.kind = correlated > white.variances[0] ? NoiseKind::kCorrelated : NoiseKind::kWhite;
@@ -165,7 +168,8 @@ NoiseModel model_noise(Compute& compute, const Image& image, const ImageStatisti
     const float brightest = white * std::max(1.0F, std::max(range.greatest, -range.least) / span);
     measure(samples, image.channels, brightest, static_cast<float>(strength), model);
   }
-  model.variances[1][0] = share_at_half_size(samples) * model.variances[0][0];
+  model.variances[1][0] =
+      std::max(model.variances[1][0], share_at_half_size(samples) * model.variances[0][0]);
   for (auto& scale : model.variances) {
     for (float& variance : scale) variance *= square(static_cast<float>(strength));
   }

@@ -1,6 +1,7 @@
 #include "denoise/restorer.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "lowdim/error.h"
@@ -35,21 +36,15 @@ std::vector<ShrinkagePass> full_size_passes(bool colour) {
                                         .sharpness = 2,
                                         .mean_strength = 0}};
   float strength = 0.85F;
-  for (const auto& [patch, members] : {std::pair{7, 32},
-                                       {3, 16},
-                                       {4, 32},
-                                       {8, 32},
-                                       {4, 16},
-                                       {6, 32},
-                                       {3, colour ? 32 : 16},
-                                       {7, 32},
-                                       {4, 16},
-                                       {5, 32}}) {
+  // A small patch has many samples in colour, and then needs as many members.
+  const std::array members = {32, 16, 32, 32, 16, 32, colour ? 32 : 16, 32, 16, 32};
+  for (const int patch : {7, 3, 4, 8, 4, 6, 3, 7, 4, 5}) {
+    const int count = members[passes.size() - 1];
     passes.push_back({.rule = kWiener,
                       .patch = patch,
-                      .members = members,
+                      .members = count,
                       .stride = patch,
-                      .search = members,
+                      .search = count,
                       .strength = strength,
                       .mean_strength = 0.3F});
     strength *= 0.9F;
@@ -126,11 +121,12 @@ void Restorer::finish_half_size_pass() {
     blend(compute_, i, 1 + kOverRelaxation, passes_->noisy(), -kOverRelaxation, estimate);
 }
 
-// This is ADMM (Boyd and others, 2011), over-relaxed and with momentum. For the pass's input n and
-// estimate e, and the last restored picture r:
+// This is the alternating direction method of multipliers, over-relaxed and with momentum. For the
+// pass's input n and estimate e, and the last restored picture r:
 //
-//   z = e + memory (r − n),   r' = constrain(z),   n' = r' + relaxation (r' − z) + momentum (r' −
-//   r)
+//   z  = e + memory (r − n)
+//   r' = constrain(z)
+//   n' = r' + relaxation (r' − z) + momentum (r' − r)
 //
 // So what the prior takes away in pass after pass is given back in advance.
 void Restorer::finish_full_size_pass() {

@@ -19,6 +19,9 @@ namespace {
 constexpr double kReachOfNoise = 7;
 constexpr double kReachOfLeftovers = 2;
 
+// A result with fewer levels than this, such as photon counts, is spoiled by rounding to them.
+constexpr double kFewLevels = 32;
+
 // Cleans each picture of an image in place, one after another.
 class StackDenoiser : public Solver {
  public:
@@ -166,15 +169,23 @@ DenoiseResult Denoising::result() const {
   report.sigma = sigma();
   report.sigma_estimated = !job.options.sigma;
   report.noise = job.stack->noise();
-  if (report.noise == NoiseKind::kNone && report.sigma_estimated) {
-    const std::string notice = "no noise worth removing was found, so the picture is unchanged";
-    report.notices.push_back(job.name.empty() ? notice : formatted("'{}': {}", job.name, notice));
-  }
+  const auto notice = [&](const std::string& text) {
+    report.notices.push_back(job.name.empty() ? text : formatted("'{}': {}", job.name, text));
+  };
   const bool finished = report.stop_reason == StopReason::kFinished;
-  fit_for_output(
-      picture, job.options.output,
-      job.depth_for(picture.depth, range_of(picture), finished ? kReachOfLeftovers : kReachOfNoise),
-      report.notices);
+  const std::pair range = range_of(picture);
+  const std::optional depth =
+      job.depth_for(picture.depth, range, finished ? kReachOfLeftovers : kReachOfNoise);
+  if (report.noise == NoiseKind::kNone) {
+    if (report.sigma_estimated)
+      notice("no noise worth removing was found, so the picture is unchanged");
+  } else if (depth && depth != Depth::kFloat &&
+             (range.second - range.first) * SampleType::of(*depth).maximum() < kFewLevels) {
+    notice(
+        "the result spans so few levels that rounding to them undoes much of the cleaning; write "
+        ".npy or a float .tif to keep it");
+  }
+  fit_for_output(picture, job.options.output, depth, report.notices);
   picture.record = image_record(settings_of(job.options.fields(), job.machine), report.fields());
   return result;
 }
