@@ -33,15 +33,21 @@ class Textures(ProgramTest):
 
     def test_any_size_tiles_without_a_seam(self):
         source = photo("gravel", 128, 128)
-        for width, height in ((131, 77), (64, 203)):
+        for width, height in ((131, 77), (64, 203), (9, 8)):
             with self.subTest(width=width):
                 image = self.grow(source, "--size", f"{width}x{height}")
                 self.assertEqual(image.shape, (height, width))
                 for axis in (0, 1):
                     jumps = (np.roll(image, 1, axis) - image).std(1 - axis)
                     self.assertLess(jumps[0], 1.15 * jumps[1:].max())
-        # So small a sample has about one edge, which may as well fall on its border.
-        self.assertEqual(self.grow(source, "--size", "9x8").shape, (8, 9))
+
+    def test_the_border_of_a_tiny_sample_is_a_place_like_any_other(self):
+        self.save("in.npy", photo("gravel", 64, 64))
+        self.lowdim("texture", "in.npy", "--size", "9x8", "--seeds", "0-39", "-o", "out")
+        samples = np.array([np.load(path) for path in (self.folder / "out").glob("*.npy")])
+        for axis in (1, 2):
+            jumps = np.sqrt(((np.roll(samples, 1, axis) - samples) ** 2).mean((0, 3 - axis)))
+            self.assertLess(jumps[0], 1.25 * jumps[1:].mean())
 
     def test_seeds_differ_and_make_a_batch(self):
         self.save("grass.png", photo("grass", 64, 64))
@@ -75,6 +81,15 @@ class Textures(ProgramTest):
             power = np.sort(np.abs(np.fft.fft2(image - image.mean())).ravel() ** 2)
             # A checkerboard has 66% of its power in its four lowest frequencies.
             self.assertGreater(power[-4:].sum() / power.sum(), 0.55)
+
+    def test_unevenly_spaced_lines_stay_straight(self):
+        random = np.random.default_rng(0)
+        planks = np.repeat(random.uniform(0.4, 0.8, 20), random.integers(6, 20, 20))[:128]
+        planks[1:][np.diff(planks) != 0] = 0.1
+        source = planks[:, None] + 0.3 * photo("gravel", 128, 128)
+        images = self.grow(source, "--size", "160x96"), source
+        ours, theirs = (np.diff(x, axis=0).mean(1).var() / np.diff(x, axis=0).var() for x in images)
+        self.assertGreater(ours, 0.95 * theirs)
 
     def test_the_mismatch_tells_a_finished_sample_from_an_early_one(self):
         name = self.save("in.png", photo("gravel", 128, 128))

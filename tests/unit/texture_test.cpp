@@ -38,6 +38,26 @@ TEST_CASE("a texture's gradient agrees with finite differences through every sca
   }
 }
 
+TEST_CASE(
+    "lines are found where there are some, and their gradient agrees with finite differences") {
+  const Size size{60, 50};
+  std::vector<float> point = normal(3000, 1);
+  CHECK(find_line_shifts(point, size).empty());
+  std::vector<float> diagonals(point.size());
+  for (std::size_t i = 0; i < point.size(); ++i) diagonals[i] = point[i % 60 + i / 60];
+  const std::vector<LineShift> shifts = find_line_shifts(diagonals, size);
+  REQUIRE(shifts.size() == 3);
+  for (const LineShift& shift : shifts) CHECK(shift.x == -shift.y);
+
+  std::vector<float> gradient(point.size());
+  std::vector<float> unused(point.size());
+  CHECK(add_line_gradient(shifts, 1, point, size, gradient) > 1);
+  const auto value = [&](const std::vector<float>& at) {
+    return add_line_gradient(shifts, 1, at, size, unused);
+  };
+  CHECK(gradient_error(value, point, gradient, 2e-2) < 5e-3);
+}
+
 TEST_CASE("a texture's loss does not know where the image's border is") {
   Compute compute(1);
   const TextureModel model = analyze_texture(compute, leaves(64, 64), texture_banks());

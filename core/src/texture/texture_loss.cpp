@@ -14,6 +14,7 @@ constexpr double kResponsesWeight = 0.03;
 constexpr double kMeansWeight = 0.03;
 constexpr double kStackedWeight = 0.003;
 constexpr double kDistributionWeight = 20;
+constexpr double kLinesWeight = 3;
 
 constexpr double kLeastVariance = 1e-6;
 
@@ -125,8 +126,11 @@ double TextureLoss::operator()(std::span<const float> pixels, std::span<float> g
   for (std::size_t i = scales_.size(); i-- > 0;) {
     const std::span<float> own = i == 0 ? gradient : scales_[i].gradient;
     scales_[i].measurer.pixel_gradient(scales_[i].slopes, coarser, own);
-    loss +=
-        scales_[i].distribution.add_gradient(i == 0 ? pixels : scales_[i - 1].measurer.half(), own);
+    const std::span own_pixels = i == 0 ? pixels : scales_[i - 1].measurer.half();
+    const std::size_t index = scale() + i;
+    loss += scales_[i].distribution.add_gradient(own_pixels, own);
+    loss += add_line_gradient(model_.scales[index].lines, scales_[i].weight * kLinesWeight,
+                              own_pixels, {layouts_[index].width, layouts_[index].height}, own);
     coarser = own;
   }
   return loss;

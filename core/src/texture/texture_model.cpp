@@ -153,9 +153,9 @@ TextureModel analyze_texture(Compute& compute, const Image& image, const Banks& 
   MapLayout layout{image.width, image.height, model.channels, {}};
   for (int scale = 0; scale < count; ++scale, layout = halved(layout)) {
     ScaleOperator scale_operator(compute, model.banks, layout, model.gains);
-    model.scales.push_back(
-        {scale_operator.measure(pixels), pixel_quantiles(pixels, model.channels)});
     const std::span first = std::span(pixels).first(pixels.size() / model.channels);
+    model.scales.push_back({scale_operator.measure(pixels), pixel_quantiles(pixels, model.channels),
+                            find_line_shifts(first, {layout.width, layout.height})});
     if (model.spectrum.power.values.empty() &&
         (first.size() <= kMostSpectrumPixels || scale + 1 == count)) {
       model.spectrum = measure_spectrum(first, {layout.width, layout.height}, scale);
@@ -169,12 +169,14 @@ TextureModel mix_textures(const TextureModel& from, const TextureModel& to, doub
   TextureModel model = from;
   model.scales.resize(std::min(from.scales.size(), to.scales.size()));
   for (std::size_t i = 0; i < model.scales.size(); ++i) {
-    auto& [moments, quantiles] = model.scales[i];
+    auto& [moments, quantiles, lines] = model.scales[i];
     const TextureModel::Scale& other = to.scales[i];
     move_towards(moments.responses, other.moments.responses, share);
     move_towards(moments.means, other.moments.means, share);
     move_towards(moments.stacked, other.moments.stacked, share);
     move_towards(quantiles, other.quantiles, share);
+    if (share > 0.5) lines = other.lines;
+    for (LineShift& shift : lines) shift.weight *= std::pow(1 - 2 * share, 4);
   }
   // Two lattices make no third, so the nearer source's order is kept, and fades towards the middle.
   model.spectrum = (share < 0.5 ? from : to).spectrum;

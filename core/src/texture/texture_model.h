@@ -4,6 +4,7 @@
 
 #include "lowdim/image.h"
 #include "texture/scale_operator.h"
+#include "texture/straight_lines.h"
 #include "texture/texture_spectrum.h"
 
 namespace lowdim {
@@ -21,6 +22,7 @@ struct TextureModel {
   struct Scale {
     ScaleMoments moments;
     std::vector<float> quantiles;
+    std::vector<LineShift> lines;  // of the first channel
   };
 
   Banks banks;

@@ -11,6 +11,7 @@
 #include "lowdim/format.h"
 #include "optimize/checkpoint.h"
 #include "optimize/lbfgs.h"
+#include "texture/periodic_filters.h"
 
 namespace lowdim {
 namespace {
@@ -22,11 +23,11 @@ constexpr double kHighestFrequency = 0.4;
 
 // In working pixels: at the start, and added to each enlargement, which has no detail of its own.
 constexpr float kFirstNoise = 0.3F;
-constexpr float kLaterNoise = 0.1F;
+constexpr float kLaterNoise = 0.06F;
 
 // Shapes form at the coarse scales, where steps are cheap. The finest only sharpens them.
 int usual_steps(int scale, int scales) {
-  return scale >= 2 || scale + 1 == scales ? 200 : scale == 1 ? 100 : 40;
+  return scale >= 2 || scale + 1 == scales ? 100 : scale == 1 ? 50 : 45;
 }
 
 std::vector<int> plan_last_steps(int scales, std::optional<int> steps) {
@@ -43,10 +44,28 @@ std::vector<int> plan_last_steps(int scales, std::optional<int> steps) {
 Size sample_size(const Compute& compute, const Banks& banks, Size source, int channels,
                  const TextureOptions& options) {
   const Size size = options.size.value_or(source);
-  const double vectors = 4.0 * (8 + 2 * kMemory) * size.width * size.height * channels;
+  const double vectors = 4.0 * (12 + 2 * kMemory) * size.width * size.height * channels;
   compute.require_memory(TextureLoss::bytes(banks, size.width, size.height, channels) + vectors,
                          {"size", "grey"});
   return size;
+}
+
+// The loss is whitened, so it is stiffest in the faint, fine detail, and plain steps would hardly
+// move the shapes. M = 1 + 10 B + 15 B⁴ for the blur B, and twice that for the softer chroma.
+void favour_shapes(Compute& compute, Size size, std::span<const float> vector,
+                   std::span<float> result) {
+  const std::size_t count = static_cast<std::size_t>(size.width) * size.height;
+  compute.for_each(
+      static_cast<int>(vector.size() / count), count, [&](int channel, float* scratch) {
+        const std::span smooth(scratch, count);
+        const std::span own = result.subspan(channel * count, count);
+        std::ranges::copy(vector.subspan(channel * count, count), smooth.begin());
+        std::ranges::fill(own, 0.0F);
+        for (const auto& [blurs, weight] : {std::pair{0, 1.0F}, {1, 10.0F}, {3, 15.0F}}) {
+          for (int i = 0; i < blurs; ++i) blur(smooth, size);
+          add_shifted(smooth, size, 0, 0, channel == 0 ? weight : 2 * weight, own);
+        }
+      });
 }
 
 // A scale of a few pixels cannot hold the source's statistics, and would spoil the finer ones.
@@ -102,8 +121,12 @@ void TextureSolver::start_optimizer(std::span<const float> pixels) {
     box.lower.resize((c + 1) * pixels.size() / model_.channels, model_.least_working[c]);
     box.upper.resize(box.lower.size(), model_.greatest_working[c]);
   }
-  optimizer_ =
-      std::make_unique<Lbfgs>(compute_, pixels, std::move(box), Lbfgs::Settings{kMemory, 0.02});
+  const Size size{loss_.layout(loss_.scale()).width, loss_.layout(loss_.scale()).height};
+  const auto precondition = [this, size](std::span<const float> vector, std::span<float> result) {
+    favour_shapes(compute_, size, vector, result);
+  };
+  optimizer_ = std::make_unique<Lbfgs>(compute_, pixels, std::move(box),
+                                       Lbfgs::Settings{kMemory, 0.02, precondition});
 }
 
 void TextureSolver::leave_finished_scales() {
