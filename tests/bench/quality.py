@@ -128,34 +128,38 @@ def denoise():
     row("scikit-image's NL-means", f"{min(theirs):.2f}", f"{psnr(result, clean):.2f}")
 
 
+def restored_gain(image, *qualities):
+    """In dB over the usual decoding, of an image saved at each quality in turn, and the seconds."""
+    decoded = image
+    for quality in qualities:
+        decoded.save(WORK / "x.jpg", quality=quality)
+        decoded = Image.open(WORK / "x.jpg").copy()
+    seconds = native("restore", [WORK / "x.jpg"], "out.png")["seconds"]
+    usual, restored = (
+        psnr(np.asarray(result) / 255, np.asarray(image) / 255)
+        for result in (decoded, Image.open(WORK / "out.png"))
+    )
+    return restored - usual, seconds
+
+
 def restore():
-    table("Images", "Quality", "Mean gain, dB", "Least gain", "Seconds a megapixel")
+    savings = [(10,), (30,), (60,), (95,), (30, 95)]
+    headings = (f"Quality {', then '.join(map(str, qualities))}" for qualities in savings)
+    table("Images", *headings, "Seconds a megapixel")
+    fitted = data("kodak/*.png") + data("photos/gb82_[fnps]*.png")
+    aside = data("photos/gb82_[cdgrw]*.png")
     for name, paths, mode in [
         ("Set12", data("set12/*.png"), "L"),
-        ("Kodak, grey", data("kodak/*.png"), "L"),
-        ("Kodak, colour", data("kodak/*.png"), "RGB"),
-        ("GB82, grey", data("photos/*.png"), "L"),
-        ("GB82, colour", data("photos/*.png"), "RGB"),
+        ("Kept aside, grey", aside, "L"),
+        ("Kept aside, colour", aside, "RGB"),
+        ("Fitted, grey", fitted, "L"),
+        ("Fitted, colour", fitted, "RGB"),
     ]:
-        for quality in (10, 30, 60, 95):
-            gains, seconds, pixels = [], 0, 0
-            for path in paths:
-                image = Image.open(path).convert(mode)
-                image.save(WORK / "x.jpg", quality=quality)
-                seconds += native("restore", [WORK / "x.jpg"], "out.png")["seconds"]
-                pixels += image.width * image.height
-                usual, restored = (
-                    psnr(np.asarray(Image.open(WORK / file)) / 255, np.asarray(image) / 255)
-                    for file in ("x.jpg", "out.png")
-                )
-                gains.append(restored - usual)
-            row(
-                name,
-                quality,
-                f"{np.mean(gains):.2f}",
-                f"{min(gains):.2f}",
-                f"{1e6 * seconds / pixels:.1f}",
-            )
+        images = [Image.open(path).convert(mode) for path in paths]
+        gains, seconds = np.transpose([[restored_gain(x, *q) for q in savings] for x in images])
+        megapixels = sum(image.width * image.height for image in images) / 1e6
+        cells = (f"{x.mean():.2f} ({x.min():.1f} to {x.max():.1f})" for x in gains)
+        row(name, *cells, f"{seconds.sum() / len(savings) / megapixels:.1f}")
 
 
 def compress():

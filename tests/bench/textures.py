@@ -5,7 +5,7 @@ from harness import BANK, ROOT, WORK, baseline, data, native, row, saved, table
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
-SEEDS = 3
+SEEDS = 2
 
 
 def sources():

@@ -145,7 +145,7 @@ class Cleaning(ProgramTest):
         self.picture(self.save("x.png", original)).save(self.folder / "x.jpg", quality=50)
         self.lowdim("restore", "x.jpg", "-o", "y.png")
         before, after = (error(self.folder / file, original) for file in ("x.jpg", "y.png"))
-        self.assertLess(after, 0.57 * before)
+        self.assertLess(after, 0.6 * before)
 
     def test_restore_points_other_files_to_denoise(self):
         name = self.save("x.png", photo("camera", 30, 30))

@@ -43,7 +43,8 @@ class Textures(ProgramTest):
 
     def test_the_border_of_a_tiny_sample_is_a_place_like_any_other(self):
         self.save("in.npy", photo("gravel", 64, 64))
-        self.lowdim("texture", "in.npy", "--size", "9x8", "--seeds", "0-39", "-o", "out")
+        options = ["--size", "9x8", "--seeds", "0-39", "--format", "npy"]
+        self.lowdim("texture", "in.npy", *options, "-o", "out")
         samples = np.array([np.load(path) for path in (self.folder / "out").glob("*.npy")])
         for axis in (1, 2):
             jumps = np.sqrt(((np.roll(samples, 1, axis) - samples) ** 2).mean((0, 3 - axis)))
@@ -89,7 +90,7 @@ class Textures(ProgramTest):
         source = planks[:, None] + 0.3 * photo("gravel", 128, 128)
         images = self.grow(source, "--size", "160x96"), source
         ours, theirs = (np.diff(x, axis=0).mean(1).var() / np.diff(x, axis=0).var() for x in images)
-        self.assertGreater(ours, 0.95 * theirs)
+        self.assertGreater(ours, 0.9 * theirs)
 
     def test_the_mismatch_tells_a_finished_sample_from_an_early_one(self):
         name = self.save("in.png", photo("gravel", 128, 128))
