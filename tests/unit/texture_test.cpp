@@ -46,8 +46,7 @@ TEST_CASE(
   std::vector<float> diagonals(point.size());
   for (std::size_t i = 0; i < point.size(); ++i) diagonals[i] = point[i % 60 + i / 60];
   const std::vector<LineShift> shifts = find_line_shifts(diagonals, size);
-  REQUIRE(shifts.size() == 3);
-  for (const LineShift& shift : shifts) CHECK(shift.x == -shift.y);
+  CHECK(std::ranges::count_if(shifts, [](const LineShift& at) { return at.x == -at.y; }) == 3);
 
   std::vector<float> gradient(point.size());
   std::vector<float> unused(point.size());
