@@ -69,7 +69,7 @@ endforeach()
 target_link_options(lowdim_web_engine-threads PRIVATE -pthread -sPTHREAD_POOL_SIZE=Module.helpers)
 
 if(LOWDIM_BUILD_APP)
-  add_executable(lowdim_web_interface bindings/browser_font.cpp bindings/interface.cpp)
+  add_executable(lowdim_web_interface bindings/interface.cpp)
   set_target_properties(lowdim_web_interface PROPERTIES OUTPUT_NAME interface)
   lowdim_compile_options(lowdim_web_interface)
   target_compile_options(lowdim_web_interface PRIVATE ${lowdim_interface_options})

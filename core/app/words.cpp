@@ -125,7 +125,7 @@ std::vector<std::string> App::remarks() const {
         (settings().on("detail")
              ? formatted("This is the middle {} of {}×{} pixels.", part, width, height)
              : formatted("Scaled down from {}×{} to {}.", width, height, part)) +
-        (settings().saves_whole() ? " Save gives all of them, at full size."
+        (settings().saves_whole() ? " Save gives the full size."
                                   : " Working size, under Advanced, changes that."));
   }
   std::erase(remarks, "");

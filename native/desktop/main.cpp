@@ -5,6 +5,7 @@
 
 #include "app/window.h"
 #include "desktop/desktop_shell.h"
+#include "desktop/system_letter.h"
 #include "lowdim/error.h"
 #include "system/terminal.h"
 
@@ -86,6 +87,7 @@ void run(const Arguments& arguments) {
   app::Window window(shell.app(), std::min(1360, static_cast<int>(screen.w / scale)),
                      std::min(900, static_cast<int>(screen.h / scale)), scale,
                      SDL_WINDOW_RESIZABLE | (fills_screen ? SDL_WINDOW_MAXIMIZED : 0));
+  app::add_fallback_font(system_letter);
   SDL_SetWindowMinimumSize(window.handle(), static_cast<int>(340 * scale),
                            static_cast<int>(400 * scale));
   SDL_GL_SetSwapInterval(1);

@@ -1,10 +1,11 @@
 // The module that src/canvas.ts loads: the app, with a JavaScript object for its shell.
 #include <emscripten/bind.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "app/fallback_font.h"
 #include "app/window.h"
-#include "bindings/browser_font.h"
 #include "bindings/values.h"
 
 namespace lowdim::web {
@@ -14,6 +15,24 @@ using emscripten::val;
 
 app::NamedFile named_file(const val& file) {
   return {file["name"].as<std::string>(), std::move(from_value(file["bytes"]).get_binary())};
+}
+
+// On a square of two ems, with the pen half an em from its left and its foot.
+std::optional<app::Letter> browser_letter(char32_t codepoint, float em) {
+  const auto half = static_cast<int>(std::ceil(em / 2));
+  app::Letter letter{-half, -3 * half, 4 * half, 4 * half};
+  val context = val::global("OffscreenCanvas")
+                    .new_(letter.width, letter.height)
+                    .call<val>("getContext", val("2d"));
+  context.set("font", formatted("{}px system-ui, sans-serif", em));
+  const val text = val::global("String").call<val>("fromCodePoint", static_cast<int>(codepoint));
+  context.call<void>("fillText", text, -letter.left, -letter.top);
+  letter.advance = context.call<val>("measureText", text)["width"].as<float>();
+  const Json pixels =
+      from_value(context.call<val>("getImageData", 0, 0, letter.width, letter.height)["data"]);
+  const Bytes& rgba = pixels.get_binary();
+  for (std::size_t at = 3; at < rgba.size(); at += 4) letter.ink.push_back(rgba[at]);
+  return letter;
 }
 
 // SDL would take the keys of the whole page.
@@ -28,7 +47,7 @@ class Interface : public app::Shell {
   Interface(val host, bool embedded, bool draws_in_software)
       : host_(std::move(host)), window_(app_, 300, 150, 1, start_sdl()) {
     app_.surroundings = {.embedded = embedded, .draws_in_software = draws_in_software};
-    add_browser_font();
+    app::add_fallback_font(browser_letter);
     SDL_AddEventWatch(
         [](void* self, SDL_Event* event) {
           if (event->type != SDL_POLLSENTINEL)

@@ -50,7 +50,7 @@ std::string result_words(const Shown& shown, const Settings& settings) {
 }
 
 std::string one_layer_words(const Shown& shown, const Settings& /*settings*/) {
-  return formatted("Another is grown from the {} of one layer alone.",
+  return formatted("One layer alone grows a texture from {} statistics.",
                    with_commas(shown.number("rival_measurements")));
 }
 
