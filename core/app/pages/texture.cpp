@@ -9,7 +9,10 @@ namespace {
 using enum Control::Style;
 
 void draw_source(Scene& scene, float width) {
-  caption(scene.ui, "No pixel is copied from it",
+  const Shown& shown = scene.shown;
+  const bool cut = shown.number("read_width") > shown.number("width") ||
+                   shown.number("read_height") > shown.number("height");
+  caption(scene.ui, cut ? "Its middle. No pixel is copied from it." : "No pixel is copied from it",
           image_panel(scene, "original", "Source", "", {{"original"}}, width));
 }
 
@@ -52,12 +55,6 @@ std::string result_words(const Shown& shown, const Settings& settings) {
 std::string one_layer_words(const Shown& shown, const Settings& /*settings*/) {
   return formatted("One layer alone grows a texture from {} statistics.",
                    with_commas(shown.number("rival_measurements")));
-}
-
-std::string remark(const Shown& shown, const Settings& /*settings*/) {
-  const bool cut = shown.number("read_width") > shown.number("width") ||
-                   shown.number("read_height") > shown.number("height");
-  return cut ? "The source is shown cut to the sample's size, and all of it is measured." : "";
 }
 
 Control texture_control(std::string_view setting, std::string_view label) {
@@ -114,8 +111,7 @@ Page texture_page() {
                  {"rival", draw_one_layer, one_layer_words, nullptr, "rival"},
                  {"result", draw_result, result_words}}},
                {145, {{"other", draw_other}, {"tiled", draw_tiled}}, 3}},
-      .saves = {{"image", "Image"}},
-      .remark = remark};
+      .saves = {{"image", "Image"}}};
 }
 
 }  // namespace lowdim::app
