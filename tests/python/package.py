@@ -18,6 +18,7 @@ from unittest import mock
 
 import numpy as np
 import torch
+import torch._lazy.ts_backend
 
 import lowdim
 import lowdim.torch
@@ -278,6 +279,17 @@ class Model(ProgramTest):
             .arrays(batch(COLOUR))[name] for name in ["covariance", "variance"]
         )
         np.testing.assert_allclose(covariances.diagonal(0, -2, -1), variances, rtol=1e-4)
+
+    def test_a_tensor_on_another_device_comes_back_on_it(self):
+        torch._lazy.ts_backend.init()  # a device that needs no hardware
+        gradients = []
+        for device in ["cpu", "lazy"]:
+            x = batch(GREY).to(device).requires_grad_()
+            result = lowdim.torch.CovarianceMap()(x)
+            (gradient,) = torch.autograd.grad(result.square().sum(), x)
+            self.assertEqual((result.device.type, gradient.device.type), (device, device))
+            gradients.append(gradient.cpu())
+        torch.testing.assert_close(*gradients)
 
     def test_it_works_in_a_data_loader_s_forked_workers(self):
         model = lowdim.torch.CovarianceMap(threads=2)
