@@ -132,3 +132,10 @@ class Models(ProgramTest):
         run = ["synth", samples / "image.png", "--window=4", "--simd=sse2", "--method=lbfgs"]
         self.refuses(1, ["stride 2"], *run, "--stride=4", "-o", "x.npy",
                      "--resume", samples / "checkpoint-v1.npz")
+
+    def test_a_checkpoint_without_a_version_is_refused(self):
+        samples = ROOT / "tests/samples"
+        meta = json.dumps({"numbers": {}, "settings": {}})
+        np.savez(self.folder / "run.npz", meta=meta)
+        self.refuses(1, ["not a checkpoint"], "synth", samples / "map-v1.npz", "-o", "x.npy",
+                     "--resume", "run.npz")

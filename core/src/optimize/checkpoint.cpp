@@ -17,8 +17,10 @@ constexpr int kFormatVersion = 2;
 Json read_meta(const NpzReader& archive) {
   if (!archive.has("meta")) throw Error("not a checkpoint");
   Json meta = archive.meta(kFormatVersion);
-  if (!meta["numbers"].is_object() || !meta["settings"].is_object())
+  if (!meta["numbers"].is_object() || !meta["settings"].is_object() ||
+      !meta["format_version"].is_number_integer()) {
     throw Error("not a checkpoint");
+  }
   return meta;
 }
 
