@@ -177,13 +177,20 @@ SynthesisResult Synthesis::result() const {
   const Stopwatch stopwatch;
   const SynthesisState& job = own(state());
   const CovarianceMap& target = map().model();
-  SynthesisResult result{image(), {}};
+  SynthesisResult result;
   auto& [picture, report] = result;
   static_cast<JobReport&>(report) = progress();
-  round_for_output(picture, job.depth, report.notices);
+  // The picture is made twice, since a copy beside it would be the peak of a large run's memory.
+  const auto rounded = [&](Notices& notices) {
+    Image made = image();
+    round_for_output(made, job.depth, notices);
+    return made;
+  };
+  Notices repeated;
+  report.map_mismatch = job.search->mismatch_of(target.source.analyzed(rounded(repeated)));
+  picture = rounded(report.notices);
 
   const ImageStatistics moments = statistics(picture);
-  report.map_mismatch = job.search->mismatch_of(target.source.analyzed(picture));
   report.tolerance = job.search->tolerance();
   report.measurements = target.measurements();
   const Json& analysis = map().state().settings;

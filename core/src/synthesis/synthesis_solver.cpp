@@ -252,10 +252,15 @@ void SynthesisSolver::step_optimizer() {
 }
 
 Image SynthesisSolver::image() const {
-  Image image(source_.width, source_.height, source_.channels, source_.depth);
+  Image image;
+  image.width = source_.width;
+  image.height = source_.height;
+  image.channels = source_.channels;
+  image.depth = source_.depth;
+  image.values = picture();
   // Changing scale rounds, which must not take a pixel on a bound past it.
   const bool bounded = !by_the_paper() || source_.least == source_.greatest;
-  std::ranges::transform(picture(), image.values.begin(), [&](float pixel) {
+  std::ranges::transform(image.values, image.values.begin(), [&](float pixel) {
     const auto value = static_cast<float>(pixel * loss_.unit() - source_.offset);
     return bounded ? std::clamp(value, source_.least, source_.greatest) : value;
   });
