@@ -25,19 +25,18 @@ constexpr double kHighestFrequency = 0.4;
 constexpr float kFirstNoise = 0.3F;
 constexpr float kLaterNoise = 0.06F;
 
-// Shapes form at the coarse scales, where steps are cheap. The finest only sharpens them.
-int usual_steps(int scale, int scales) {
-  return scale >= 2 || scale + 1 == scales ? 100 : scale == 1 ? 50 : 45;
-}
+// In all, by the number of scales. A checkpoint resumes only with the total that it was saved with.
+constexpr int kUsualSteps[kMostScales] = {200, 240, 340, 540, 740, 940};
 
+// Shapes form at the coarse scales, and the finest only sharpens them. The coarsest, where steps
+// are cheapest, takes all that the others leave.
 std::vector<int> plan_last_steps(int scales, std::optional<int> steps) {
+  const int usual = kUsualSteps[scales - 1];
   std::vector<int> last(scales);
-  for (int scale = scales - 1, sum = 0; scale >= 0; --scale) {
-    last[scale] = sum += usual_steps(scale, scales);
+  for (int scale = 0, left = usual; scale < scales; ++scale) {
+    last[scale] = static_cast<int>(std::int64_t{left} * steps.value_or(usual) / usual);
+    left -= scale == 0 ? 45 : scale == 1 ? 50 : 100;
   }
-  const std::int64_t usual = last.front();
-  for (int& step : last)
-    step = static_cast<int>(std::int64_t{step} * steps.value_or(usual) / usual);
   return last;
 }
 
