@@ -3,25 +3,26 @@
 import os
 import shutil
 import subprocess
+from unittest import mock
 
 from support import BIN, ROOT, ProgramTest, photo
 
 
 class Install(ProgramTest):
-    def tool(self, *arguments, folder=None):
-        result = subprocess.run(list(map(str, arguments)), cwd=folder or self.folder, text=True,
+    def tool(self, *arguments):
+        result = subprocess.run(list(map(str, arguments)), cwd=self.folder, text=True,
                                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         self.assertEqual(result.returncode, 0, result.stdout)
         return result.stdout
 
-    def check_example(self, source, *options):
-        self.tool("cmake", "-S", source, "-B", "example", "-G", "Ninja", *options)
-        self.tool("cmake", "--build", "example", "--parallel", os.cpu_count())
+    def check_example(self, source, build, *options):
+        self.tool("cmake", "-S", source, "-B", build, "-G", "Ninja", *options)
+        self.tool("cmake", "--build", build, "--parallel", os.cpu_count())
         self.save("in.png", photo("camera", 24, 24))
-        said = self.tool("example/synthesize", "in.png", "o.png")
+        said = self.tool(build / "synthesize", "in.png", "o.png")
         self.assertLess(float(said.split()[-1]), 0.1)
         self.assertEqual(self.picture("o.png").size, (24, 24))
-        self.assertNotRegex(self.bytes("example/build.ninja").decode(), "(?i)imgui|sdl2")
+        self.assertNotRegex((build / "build.ninja").read_text(), "(?i)imgui|sdl2")
 
     def test_the_tarball(self):
         self.tool("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", "package")
@@ -42,7 +43,7 @@ class Install(ProgramTest):
             self.assertIn("Exec=lowdim-app", entry.read_text())
             self.assertTrue(os.access(prefix / "bin/lowdim-app", os.X_OK))
 
-        self.check_example(prefix / "share/doc/lowdim/examples/synthesize",
+        self.check_example(prefix / "share/doc/lowdim/examples/synthesize", self.folder / "example",
                            f"-DCMAKE_PREFIX_PATH={prefix}")
         headers = prefix.glob("include/lowdim/*.h")
         self.write("all.cpp", "".join(f'#include "{path}"\n' for path in headers).encode())
@@ -62,13 +63,13 @@ class Install(ProgramTest):
             self.assertNotRegex(self.tool("readelf", "--dynamic", program), r"libstdc\+\+|libgcc_s")
 
     def test_fetch_content(self):
-        repository = self.folder / "repository"
+        copy = self.folder / "lowdim"
         for name in ["assets", "cmake", "core"]:
-            shutil.copytree(ROOT / name, repository / name)
-        shutil.copy(ROOT / "CMakeLists.txt", repository)
-        for arguments in [("init", "-b", "main"), ("add", "."), ("commit", "-m", "Copy")]:
-            self.tool("git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c",
-                      "commit.gpgsign=false", *arguments, folder=repository)
-        # Unoptimized and for one instruction set, it builds in a third of the time.
-        self.check_example(ROOT / "examples/synthesize", f"-DLOWDIM_GIT={repository.as_uri()}",
-                           "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC")
+            shutil.copytree(ROOT / name, copy / name)
+        shutil.copy(ROOT / "CMakeLists.txt", copy)
+        # As deep in the copy as our own build is in the tree, it has the same commands, so ccache
+        # has most of the objects. It has not those of the C libraries, which are left unoptimized.
+        with mock.patch.dict(os.environ, CCACHE_BASEDIR=str(self.folder)):
+            self.check_example(ROOT / "examples/synthesize", copy / "build/example",
+                               f"-DLOWDIM_GIT={copy}", f"-DFETCHCONTENT_SOURCE_DIR_LOWDIM={copy}",
+                               "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_C_FLAGS_RELEASE=")
