@@ -267,10 +267,11 @@ void App::refuse(const std::string& reason, const std::string& option, const std
   tell(in_page_words(reason), true);
   const std::vector<std::string> needed = own_files();
   for (const std::string_view name : changed) change(name, accepted_.get(name));
-  // A file that was refused is not offered again.
+  // A file that was refused is not offered again, unless another page has it.
   for (const std::string& name : needed) {
     const auto refused = files_.find(name);
-    if (refused == files_.end() || std::ranges::contains(own_files(), name)) continue;
+    const auto has_it = [&](const Settings& each) { return JobRequest::of(each).uses(name); };
+    if (refused == files_.end() || std::ranges::any_of(settings_, has_it)) continue;
     shell_.forget(refused->second.source);
     files_.erase(refused);
     session_.close({name});

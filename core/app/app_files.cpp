@@ -95,11 +95,17 @@ void App::open_files(std::vector<NamedFile> files) {
 }
 
 void App::use_files(const std::vector<std::string>& names, const std::string& setting) {
-  const std::vector<std::string> asked_for = own_files();
+  if (names.empty()) return;
+  // A name that is in use may have new content, or be what a link was waiting for.
+  act("restart");
+  const auto in_use = [needed = own_files()](const auto& name) {
+    return std::ranges::contains(needed, name);
+  };
+  if (setting != "mix-with" && std::ranges::all_of(names, in_use)) return;
+
   std::vector<std::string> images;
   for (const std::string& name : names) {
     const std::string& kind = files_[name].facts.kind;
-    if (setting != "mix-with" && std::ranges::contains(asked_for, name)) continue;
     if (kind == "image") {
       images.push_back(name);
       continue;
@@ -117,8 +123,6 @@ void App::use_files(const std::vector<std::string>& names, const std::string& se
     for (const std::string& name : images) joined += joined.empty() ? name : kImageSeparator + name;
     change("image", joined);
   }
-  // A name that was in use may have new content.
-  if (!names.empty()) act("restart");
 }
 
 std::vector<std::string> App::own_files() const {

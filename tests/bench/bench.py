@@ -8,11 +8,12 @@ from quality import compress, denoise, restore, synthesis
 from sizes import sizes
 from speed import scaling, speed
 from textures import texture
+from wide import windows
 
 PARTS = {
     part.__name__: part
-    for part in (speed, scaling, sizes, interfaces, model, synthesis, denoise, restore, compress,
-                 texture)
+    for part in (speed, scaling, sizes, interfaces, model, synthesis, windows, denoise, restore,
+                 compress, texture)
 }
 
 if __name__ == "__main__":

@@ -124,7 +124,7 @@ class App(WindowTest):
     def test_without_zenity_the_app_has_a_dialog_of_its_own(self):
         (self.folder / "été").mkdir()
         for name in ["grass", "brick", "camera"]:
-            self.save(f"été/{name}.png", photo(name, 48, 48))
+            self.save(f"été/{name}.png", photo(name, 96, 96))
         self.start(*QUICK, zenity=False)
         self.click("open-image")
         self.click("dialog-cancel")

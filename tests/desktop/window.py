@@ -101,7 +101,11 @@ class WindowTest(ProgramTest):
         )
 
     def click(self, *where):
-        self.xdotool("mousemove", *self.place(*where), "sleep", 0.1, "click", 1, "sleep", 0.1)
+        self.xdotool("mousemove", *self.place(*where), "sleep", 0.1)
+        frames = self.state["frames"]
+        self.xdotool("click", 1, "sleep", 0.1)
+        # The press and the release take a frame each, and what they did shows in the next.
+        self.until(lambda state: state["frames"] >= frames + 3)
 
     def pixels(self, name):
         time.sleep(0.5)

@@ -103,6 +103,18 @@ TEST_CASE_FIXTURE(Running, "a refused file is named, is not offered, and its mes
   CHECK(app.notices().back().text.starts_with("'holiday.zip': a ZIP archive"));
 }
 
+TEST_CASE_FIXTURE(Running,
+                  "several images go to learn, which does not take one from another page") {
+  open("a.png", photograph(2));
+  bench.disk["dot.png"] = write_image(Image(8, 8, 1, Depth::k8));
+  app.open_files({{"a.png", bench.disk["a.png"]}, {"dot.png", bench.disk["dot.png"]}});
+  while (app.notices().empty()) REQUIRE(bench.serve_one(app));
+  CHECK(app.page().name == "learn");
+  app.act("page-explore");
+  app.set("image", "brick");
+  CHECK((offers("image", "a.png") && !offers("image", "dot.png")));
+}
+
 TEST_CASE_FIXTURE(Running, "a link that needs her file asks for it, and runs on nothing else") {
   load({{"image", "hers.png"}, {"window", "8"}, {"crop", "32x32+4+4"}, {"steps", "3"}});
   CHECK(app.status().contains("'hers.png'"));
