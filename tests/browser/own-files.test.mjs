@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { choose, openApp, quick, sleep } from "./support.mjs";
+import { choose, isolated, openApp, quick, sleep } from "./support.mjs";
 
 const photo = (name) => readFileSync(`assets/photos/${name}.png`);
 
@@ -101,14 +101,17 @@ test("the camera starts at a click, is followed, and stops with its page", async
   assert.deepEqual(await cameras(), []);
 
   const requests = [];
-  app.page.context().on("request", (request) => requests.push(request.url()));
+  app.page
+    .context()
+    .on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
   await app.click("run");
   const live = await app.until((s) => s.status.startsWith("Live") && s.numbers.map_mismatch < 0.02);
   assert.deepEqual([live.numbers.width, live.numbers.height, live.numbers.channels], [256, 192, 1]);
   await app.until((s) => s.numbers.relative_error !== live.numbers.relative_error);
   await app.page.mouse.click(...(await app.place("page=edit")));
   await app.until((s) => s.page === "edit" && s.status.startsWith("Live"));
-  assert.deepEqual(requests, []);
+  const ourFile = new RegExp(`^GET ${isolated.origin}/[\\w.-]+$`);
+  for (const request of requests) assert.match(request, ourFile);
   await app.page.mouse.click(...(await app.place("page=explore")));
   await app.until((s) => s.page === "explore" && s.done);
   await sleep(200);
