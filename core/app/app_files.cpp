@@ -66,13 +66,13 @@ void App::supply(NamedFile file) {
   });
 }
 
-void App::cannot_supply(const std::string& source, const std::string& reason) {
-  const std::string name = name_for(source);
-  awaited_.erase(name);
-  files_.erase(name);
-  if (!due_request().uses(name)) return;
+void App::cannot_supply(const std::string& name, const std::string& reason) {
+  const std::string known = name_for(name);
+  awaited_.erase(known);
+  files_.erase(known);
+  if (!due_request().uses(known)) return;
   // A mere word is a bad value. A file is waited for, and no other is shown in its place.
-  if (is_own_file(name) && !looks_like_path(name)) return refuse(reason, "", name);
+  if (is_own_file(known) && !looks_like_path(known)) return refuse(reason, "", known);
   session_.drop();
   session_.fail(reason);
   running_.reset();

@@ -5,7 +5,6 @@
 #include "app/scene.h"
 #include "app/widgets/buttons.h"
 #include "app/widgets/text.h"
-#include "compute/floats.h"
 
 namespace lowdim::app {
 namespace {
@@ -24,7 +23,7 @@ void draw_row(Scene& scene, const Row& row, float width) {
   const int places = embedded ? count : std::max(count, row.places);
   const int most =
       std::clamp(static_cast<int>((width + gutter) / (row.least_width + gutter)), 1, places);
-  const int columns = ceil_div(places, ceil_div(places, most));
+  const int columns = even_columns(places, most);
   const float each = std::floor((width + gutter) / static_cast<float>(columns) - gutter);
   for (int i = 0; i < count; ++i) {
     if (i % columns != 0) ImGui::SameLine(0, gutter);
@@ -50,8 +49,7 @@ void draw_header(Scene& scene, float width, bool wide) {
   constexpr float kHeight = 54;
   draw_logo(ui, corner + ImVec2(0, kHeight / 2));
   const int count = static_cast<int>(pages().size());
-  const int columns =
-      wide ? count : ceil_div(count, ceil_div(count, std::max(1, static_cast<int>(width / 80))));
+  const int columns = wide ? count : even_columns(count, std::max(1, static_cast<int>(width / 80)));
   ImGui::SetCursorScreenPos(corner + (wide ? ImVec2(120, 0) : ImVec2(0, kHeight - 8)));
   ImGui::BeginGroup();
   for (int i = 0; i < count; ++i) {

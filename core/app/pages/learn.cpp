@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "app/pages/pages.h"
-#include "compute/floats.h"
 #include "lowdim/format.h"
 
 namespace lowdim::app {
@@ -19,7 +18,7 @@ void draw_filters(Scene& scene, float width) {
   const float between = width < 500 ? 6 : 10;
   const int most = std::max(
       2, static_cast<int>((width + between) / (std::clamp(width / 8, 72.0F, 110.0F) + between)));
-  const int columns = ceil_div(count, ceil_div(count, most));
+  const int columns = even_columns(count, most);
   const float side = std::floor(
       std::min((width + between) / static_cast<float>(columns) - between, 0.42F * scene.tallest));
   panel_title(scene.ui, "Filters, and the frequencies that each passes", width);

@@ -70,6 +70,11 @@ void caption(const Ui& ui, std::string_view text, float width) {
   paragraph(ui.fonts.small, ui.colours.muted, text, width);
 }
 
+int even_columns(int count, int most) {
+  const int rows = (count + most - 1) / most;
+  return (count + rows - 1) / rows;
+}
+
 void gap(float height) { ImGui::Dummy({0, height}); }
 
 ImRect place(float width, float height) {

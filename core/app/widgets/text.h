@@ -24,6 +24,9 @@ void caption(const Ui& ui, std::string_view text, float width);
 
 void gap(float height);
 
+// Of at most this many columns, the fewest that take no more rows, so that the rows are alike.
+int even_columns(int count, int most);
+
 // Takes a place in the layout, and returns it.
 ImRect place(float width, float height);
 
