@@ -52,8 +52,10 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND ${python} -B -m unittest ${script}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT ${time_limit}
-    ENVIRONMENT LOWDIM_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
-    SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+    ENVIRONMENT LOWDIM_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  if(folder STREQUAL "data")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+  endif()
 endforeach()
 if(LOWDIM_FUZZ)
   # This leaves room for LOWDIM_FUZZ_SECONDS. Each input has a limit of its own.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import threading
 import time
@@ -69,6 +70,8 @@ class WindowTest(ProgramTest):
         self.addCleanup(stop)
         self.until(lambda state: state["pictured"])
         self.xdotool("search", "--name", "^lowdim$", "windowfocus")
+        shape = self.xdotool("search", "--name", "^lowdim$", "getwindowgeometry", "--shell")
+        self.window = {key: int(value) for key, value in re.findall(r"(\w+)=(-?\d+)", shape)}
 
     def app_environment(self):
         return {**self.environment, "SDL_VIDEODRIVER": "x11", "PATH": str(self.folder)}
@@ -82,7 +85,8 @@ class WindowTest(ProgramTest):
         self.xdotool("key", "Return")
 
     def xdotool(self, *words):
-        subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)
+        command = ["xdotool", *map(str, words)]
+        return subprocess.check_output(command, env=self.environment, text=True, timeout=120)
 
     def until(self, condition):
         deadline = time.monotonic() + 120
@@ -96,11 +100,20 @@ class WindowTest(ProgramTest):
 
     def place(self, name, across=0.5, down=0.5):
         left, top, width, height = self.until(lambda s: name in s["regions"])["regions"][name]
-        return round(self.scale * (left + across * width)), round(
-            self.scale * (top + down * height)
-        )
+        x, y = self.scale * (left + across * width), self.scale * (top + down * height)
+        return self.window["X"] + round(x), self.window["Y"] + round(y)
+
+    def scroll_to(self, *where):
+        def side():
+            y = self.place(*where)[1] - self.window["Y"]
+            return "Home" if y < 0 else "End" if y >= self.window["HEIGHT"] else None
+
+        if key := side():
+            self.xdotool("key", key)
+            self.until(lambda state: side() is None)
 
     def click(self, *where):
+        self.scroll_to(*where)
         self.xdotool("mousemove", *self.place(*where), "sleep", 0.1)
         frames = self.state["frames"]
         self.xdotool("click", 1, "sleep", 0.1)

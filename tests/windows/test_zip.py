@@ -50,7 +50,7 @@ class CommandLine(ProgramTest):
     def test_errors_name_the_file(self):
         self.refuses(1, [f"'{NAME}.jpg'"], "synth", f"{NAME}.jpg", "-o", "out.png")
         self.refuses(2, ["also an input"], "synth", self.image, "-o", self.image[:-3] + "PNG")
-        self.refuses(1, ["memory"], "texture", self.image, "--size=30000x30000", "-o", "out.png")
+        self.refuses(1, ["memory"], "texture", self.image, "--size=10000x10000", "-o", "out.png")
 
     def test_a_checkpoint_is_read_and_replaced(self):
         run = ["synth", self.image, "--method=paper"]
@@ -59,8 +59,12 @@ class CommandLine(ProgramTest):
         self.lowdim(*run, "--steps=9", "-o", "b.npy")
         self.assertEqual(self.bytes("a.npy"), self.bytes("b.npy"))
 
-    def test_batches_share_a_folder_and_expand_wildcards(self):
-        run = ["synth", f"{NAME}\\*.png", "--steps=2", "-o", "ü"]
+    @unittest.skipIf(WINE, "Wine's C library expands no wildcards")
+    def test_wildcards_are_expanded(self):
+        self.assertEqual(self.lowdim("analyze", f"{NAME}\\*.png", "-o", "a.npz")["columns"], 12)
+
+    def test_batches_share_a_folder(self):
+        run = ["synth", NAME, "--steps=2", "-o", "ü"]
         for process in [self.spawn(*run, f"--seeds={seeds}") for seeds in ["0-9", "10-19"]]:
             self.assertEqual(process.wait(), 0, process.stderr.read())
         lines = self.bytes("ü/results.jsonl").splitlines()
