@@ -82,6 +82,11 @@ def interfaces():
         cells = [f"{report['wall_seconds']:.2f}" for report in reports]
         row(name, f"{reports[0]['seconds']:.2f}", *cells, *[""] * (6 - len(cells)))
 
+    in_the_page()
+
+
+def in_the_page():
+    coffee = ROOT / "assets/photos/coffee.png"
     table("Seconds, once loaded", "Engine", "App", "Engine, plain", "Figure")
     for name, in_grey in [("grey", True), ("colour", False)]:
         view = {"image": "coffee", "grey": str(in_grey).lower(), "slow-motion": "false"}

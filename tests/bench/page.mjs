@@ -41,6 +41,7 @@ async function timeApp() {
     return performance.now() / 1000;
   };
   const times = { first_seconds: await when("pictured"), wall_seconds: await when("done") };
+  if (!lowdimState.hasSeed) return times;
   await new Promise((resolve) => setTimeout(resolve, 1000));
   const again = performance.now() / 1000;
   location.hash += "&seed=1";

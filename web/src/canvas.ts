@@ -63,6 +63,13 @@ const cameraSide = 256;
 // A tap is a move, a press, a release and a move away, of which each may take a frame.
 const mostFramesForInput = 8;
 
+// Chromium grants a context that must have no "major performance caveat" even then.
+function drawsInSoftware(graphics: WebGL2RenderingContext): boolean {
+  const names = graphics.getExtension("WEBGL_debug_renderer_info");
+  const renderer = graphics.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? graphics.RENDERER);
+  return /SwiftShader|llvmpipe|Basic Render/.test(renderer);
+}
+
 function save(name: string, content: Blob): void {
   const href = URL.createObjectURL(content);
   Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -97,12 +104,8 @@ export class Canvas {
     if (!hasSimd()) {
       throw new Error("This needs WebAssembly with SIMD, which browsers have had since 2023.");
     }
-    const plain = { alpha: false, antialias: false, depth: false };
-    const inSoftware = !element.getContext("webgl2", {
-      ...plain,
-      failIfMajorPerformanceCaveat: true,
-    });
-    if (!element.getContext("webgl2", plain)) {
+    const graphics = element.getContext("webgl2", { alpha: false, antialias: false, depth: false });
+    if (!graphics) {
       throw new Error("This needs WebGL 2, which this browser lacks or has turned off.");
     }
     const canvas = new Canvas(element, host);
@@ -114,7 +117,11 @@ export class Canvas {
         downloadModule(interfaceFiles.binary),
       ]);
       const module = await create({ canvas: element, wasmBinary });
-      canvas.program = new module.Interface(canvas.shell(), host.embedded, inSoftware);
+      canvas.program = new module.Interface(
+        canvas.shell(),
+        host.embedded,
+        drawsInSoftware(graphics),
+      );
     } catch (error) {
       canvas.connection?.close();
       throw new Error(`The program could not be downloaded or started (${messageOf(error)}).`);
