@@ -62,6 +62,7 @@ function takeTab(canvas: Canvas, embedded: boolean): void {
   const press = (event: KeyboardEvent) => {
     if (!isTab(event)) return;
     event.stopPropagation();
+    canvas.settle(); // A key that still waits for its frame was meant for the last region.
     movedWithin = canvas.program.moveFocus(event.shiftKey);
     if (movedWithin) event.preventDefault();
     canvas.settle();
