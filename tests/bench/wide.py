@@ -1,8 +1,9 @@
 """How well wide and foveated windows keep a photograph's spectrum, judged in NumPy."""
 
 import numpy as np
-from harness import WORK, data, native, row, saved, table
+from harness import WORK, native, row, saved, table
 from PIL import Image, ImageOps
+from quality import photographs
 from reference import stimuli
 
 
@@ -12,7 +13,7 @@ def spread(shares, digits):
 
 def windows():
     table("Windows", "Power in an octave", "Mean", "Contrast", "Grid, at most")
-    paths = sorted({*data("kodak/*.png"), *data("photos/*.png")})
+    paths = photographs()
     squares = [ImageOps.fit(Image.open(p).convert("L"), (256, 256), Image.LANCZOS) for p in paths]
     for options, stride in [
         ({"window": 32}, 8),
